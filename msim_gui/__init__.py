@@ -1,0 +1,24 @@
+"""msim: see, hear and report where two songs are alike."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Resolved on first use, so that the window can appear before the heavy libraries load.
+_PUBLIC = {
+    "MsimError": "errors",
+    "Song": "song.model",
+    "load_song": "song.load",
+    "Comparison": "engine.result",
+    "Match": "engine.result",
+    "compare": "engine.compare",
+    "load_model": "engine.model",
+}
+__all__ = list(_PUBLIC)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_PUBLIC[name]}"), name)

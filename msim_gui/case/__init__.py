@@ -1,0 +1,1 @@
+"""The window's only state, and the file that keeps it."""

@@ -1,0 +1,1 @@
+"""From two songs to images, a mask, matches and their explanation."""

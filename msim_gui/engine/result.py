@@ -1,0 +1,112 @@
+"""What a comparison gives. Every image is [bars of A, bars of B], float32, from 0 to 1."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Chance:
+    """How often unrelated pairs reach a score: about, or more rarely than, 1 in `one_in`."""
+
+    one_in: float
+    beyond_data: bool  # the reference pairs are too few to say more than "rarer than this"
+    corpus: str
+
+    def brief(self) -> str:
+        if self.one_in < 1.5:
+            return "most pairs"
+        return f"{'under' if self.beyond_data else 'about'} 1 in {self._rounded():,}"
+
+    def sentence(self) -> str:
+        if self.one_in < 1.5:
+            claim = "Most unrelated pairs of this length have"
+        else:
+            how = "Fewer than" if self.beyond_data else "About"
+            claim = f"{how} 1 in {self._rounded():,} unrelated pairs of this length has"
+        return f"{claim} a match this strong (reference: {self.corpus})."
+
+    def _rounded(self) -> int:
+        return int(float(f"{self.one_in:.1g}"))
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """A passage of A and its counterpart in B. A model without alignment leaves the defaults."""
+
+    score: float  # 0 to 1, on the scale of the pair's score and the threshold
+    bars_a: range
+    bars_b: range
+    seconds_a: tuple[float, float]
+    seconds_b: tuple[float, float]
+    contributions: dict[str, float] = field(default_factory=dict)
+    """Each map's signed share of the evidence for this match; their sizes sum to 1."""
+    chance: Chance | None = None
+    part_a: int | None = None
+    part_b: int | None = None
+    transposition: int = 0  # semitones that B lies above A, octaves included
+    time_ratio: float = 1.0  # B's note values over A's
+    note_pairs: np.ndarray = field(default_factory=lambda: np.empty((0, 2), np.int32))
+    """Aligned notes in time order, alike or not: indices into A's and B's `notes`."""
+    commonplace: bool = False
+    repeats: tuple["Match", ...] = ()  # the same material at other places, best first
+
+
+@dataclass(frozen=True)
+class ModelIdentity:
+    name: str
+    label: str  # for menus and reports
+    sha256: str
+    threshold: float
+    error_rates: str  # measured at that threshold, in a sentence or two
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    model: ModelIdentity
+    score: float  # the best candidate's
+    threshold: float
+    chance: Chance | None
+    raw: np.ndarray  # the ensemble's output
+    strength: np.ndarray  # the mask before its threshold
+    heatmaps: dict[str, np.ndarray]  # the paper's four by jSymbolic's names, and any others
+    undefined: dict[str, tuple[np.ndarray, np.ndarray]]
+    """For maps that have them, the bars of A and of B with no value: they are drawn blank."""
+    weights: dict[str, float]  # each map's weight in the ensemble; they sum to 1
+    candidates: tuple[Match, ...]  # best first, including the closest below the threshold
+
+    @property
+    def similar(self) -> bool:
+        return self.score >= self.threshold
+
+    @cached_property
+    def mask(self) -> np.ndarray:
+        return self.strength * (self.strength >= np.float32(self.threshold))
+
+    @cached_property
+    def weighted_sum(self) -> np.ndarray:
+        total = np.zeros_like(self.raw)
+        for name, weight in self.weights.items():
+            total += np.float32(weight) * self.heatmaps[name]
+        return np.clip(total, 0, 1)
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        """The candidates, and their repeats, that reach the threshold."""
+        return [
+            replace(m, repeats=tuple(r for r in m.repeats if r.score >= self.threshold))
+            for m in self.candidates
+            if m.score >= self.threshold
+        ]
+
+    def at_threshold(self, threshold: float) -> "Comparison":
+        return replace(self, threshold=threshold)
+
+    def match_at(self, bar_a: int, bar_b: int) -> Match | None:
+        """The best match or repeat that makes this cell hot."""
+        if not self.mask[bar_a, bar_b]:
+            return None
+        places = (place for m in self.matches for place in (m, *m.repeats))
+        covering = (p for p in places if bar_a in p.bars_a and bar_b in p.bars_b)
+        return max(covering, key=lambda place: place.score, default=None)

@@ -1,0 +1,1 @@
+"""Notation, figures and reports, and the drawing that the window shares."""

@@ -1,0 +1,1 @@
+"""The paper's features per bar, and the distances between them."""

@@ -1,0 +1,1 @@
+"""A store of songs, and search through it."""

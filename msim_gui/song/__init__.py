@@ -1,0 +1,1 @@
+"""The immutable Song, its readers, and what can be cut from it."""

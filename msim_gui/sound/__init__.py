@@ -1,0 +1,1 @@
+"""From an excerpt to samples, and the player."""

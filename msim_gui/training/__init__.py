@@ -1,0 +1,1 @@
+"""Variations, training and evaluation."""

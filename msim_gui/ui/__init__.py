@@ -1,0 +1,1 @@
+"""The window: views of the case, and background jobs."""
