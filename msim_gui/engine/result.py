@@ -1,9 +1,12 @@
 """What a comparison gives. Every image is [bars of A, bars of B], float32, from 0 to 1."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+
+WINDOW = 8  # bars that a sub-model sees of each song
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,21 @@ class Match:
     """Aligned notes in time order, alike or not: indices into A's and B's `notes`."""
     commonplace: bool = False
     repeats: tuple["Match", ...] = ()  # the same material at other places, best first
+
+    def swapped(self) -> "Match":
+        return replace(
+            self,
+            bars_a=self.bars_b,
+            bars_b=self.bars_a,
+            seconds_a=self.seconds_b,
+            seconds_b=self.seconds_a,
+            part_a=self.part_b,
+            part_b=self.part_a,
+            transposition=-self.transposition,
+            time_ratio=1 / self.time_ratio,
+            note_pairs=self.note_pairs[:, ::-1].copy(),
+            repeats=tuple(repeat.swapped() for repeat in self.repeats),
+        )
 
 
 @dataclass(frozen=True)
@@ -103,6 +121,16 @@ class Comparison:
     def at_threshold(self, threshold: float) -> "Comparison":
         return replace(self, threshold=threshold)
 
+    def swapped(self) -> "Comparison":
+        return replace(
+            self,
+            raw=self.raw.T,
+            strength=self.strength.T,
+            heatmaps={name: image.T for name, image in self.heatmaps.items()},
+            undefined={name: (b, a) for name, (a, b) in self.undefined.items()},
+            candidates=tuple(match.swapped() for match in self.candidates),
+        )
+
     def match_at(self, bar_a: int, bar_b: int) -> Match | None:
         """The best match or repeat that makes this cell hot."""
         if not self.mask[bar_a, bar_b]:
@@ -110,3 +138,21 @@ class Comparison:
         places = (place for m in self.matches for place in (m, *m.repeats))
         covering = (p for p in places if bar_a in p.bars_a and bar_b in p.bars_b)
         return max(covering, key=lambda place: place.score, default=None)
+
+    def bars_at(self, bar_a: int, bar_b: int) -> tuple[range, range] | None:
+        """The bars behind a hot cell: its match's or, where none is listed, its best window's."""
+        if match := self.match_at(bar_a, bar_b):
+            return match.bars_a, match.bars_b
+        if not self.mask[bar_a, bar_b]:
+            return None
+        top, left = max(bar_a - WINDOW + 1, 0), max(bar_b - WINDOW + 1, 0)
+        block = self.raw[top : bar_a + 1, left : bar_b + 1]
+        down, across = divmod(int(block.argmax()), block.shape[1])
+        rows, columns = self.raw.shape
+        return range(rows)[top + down :][:WINDOW], range(columns)[left + across :][:WINDOW]
+
+
+def shares(evidence: Mapping[str, float]) -> dict[str, float]:
+    """Signed amounts, scaled so that their sizes sum to 1."""
+    total = sum(abs(float(amount)) for amount in evidence.values()) or 1.0
+    return {name: float(amount) / total for name, amount in evidence.items()}

@@ -1,0 +1,46 @@
+"""Compare two songs under any model."""
+
+import hashlib
+from pathlib import Path
+
+from msim_gui.engine.model import Model, load_model
+from msim_gui.engine.result import Comparison, Match
+from msim_gui.engine.windows import WindowJudge
+from msim_gui.progress import Progress, silent
+from msim_gui.song.model import Song
+
+
+def compare(
+    a: Song, b: Song, model: str | Path | Model = "default", *, progress: Progress = silent
+) -> Comparison:
+    """The score, maps and matches of two songs."""
+    if _out_of_order(a, b):
+        return compare(b, a, model, progress=progress).swapped()
+    return WindowJudge(a, b, load_model(model), progress).comparison()
+
+
+def pair_score(a: Song, b: Song, model: str | Path | Model = "default") -> float:
+    """`compare(a, b, model).score`, without the cost of maps and matches."""
+    if _out_of_order(a, b):
+        a, b = b, a
+    return WindowJudge(a, b, load_model(model)).score()
+
+
+def match_passage(
+    a: Song, b: Song, bars_a: range, bars_b: range, model: str | Path | Model = "default"
+) -> Match:
+    """The match within chosen bars. Its chance allows for having searched both whole songs."""
+    if _out_of_order(a, b):
+        return match_passage(b, a, bars_b, bars_a, model).swapped()
+    return WindowJudge(a, b, load_model(model)).passage(bars_a, bars_b)
+
+
+def _out_of_order(a: Song, b: Song) -> bool:
+    """Pairs are always worked in one order, so ties and rounding cannot depend on which is A."""
+    if len(a.notes) != len(b.notes):
+        return len(a.notes) > len(b.notes)
+    return _digest(a) > _digest(b)
+
+
+def _digest(song: Song) -> bytes:
+    return hashlib.sha256(song.notes.tobytes() + song.barlines.tobytes()).digest()
