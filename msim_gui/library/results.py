@@ -1,0 +1,156 @@
+"""What a library holds and what its searches give, with the words that state them."""
+
+from dataclasses import dataclass
+
+from msim_gui.engine.result import Chance, Comparison, Match, ModelIdentity
+from msim_gui.song.model import Song
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def credit(title: str, composer: str, year: int | None) -> str:
+    """ "Title (Composer, 1850)", with whatever is known."""
+    known = ", ".join(str(item) for item in (composer, year) if item)
+    return f"{title} ({known})" if known else title
+
+
+@dataclass(frozen=True)
+class Work:
+    """One piece in a library. A file of several tunes gives several works."""
+
+    id: int
+    path: str  # where the file was when it was added
+    tune: int | None  # from 0, in a file that holds several
+    title: str
+    composer: str
+    year: int | None
+    collection: str
+    bar_count: int
+    sha256: str  # of the file
+
+    @property
+    def credit(self) -> str:
+        return credit(self.title, self.composer, self.year)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a search looked at."""
+
+    library_name: str
+    library_size: int
+    searched: int  # works within the year limit
+    compared: int  # those of them that the model scored
+    before: int | None = None
+    undated: int = 0  # works that the year limit left out because they have no year
+
+    @property
+    def exhaustive(self) -> bool:
+        return self.compared >= self.searched
+
+    def sentence(self) -> str:
+        text = f"Library “{self.library_name}”: {counted(self.library_size, 'work')}"
+        if self.before is not None:
+            text += f", {self.searched:,} dated before {self.before}"
+            if self.undated:
+                text += f" ({self.undated:,} with no year left out)"
+        if self.exhaustive:
+            return f"{text}. Every one was compared." if self.searched else f"{text}."
+        return f"{text}. The {self.compared:,} likeliest were compared."
+
+
+@dataclass(frozen=True)
+class LibraryChance:
+    """A match's strength against chance, given that `searched` works had a try at it."""
+
+    pair: Chance
+    searched: int
+
+    @property
+    def expected(self) -> float:
+        """How many unrelated works would match as strongly. A bound, where `pair.beyond_data`."""
+        return self.searched / self.pair.one_in
+
+    def brief(self) -> str:
+        amount = float(f"{self.expected:.1g}")
+        figure = f"{amount:,.0f}" if amount >= 1 else f"{amount:.6f}".rstrip("0")
+        how = "under" if self.pair.beyond_data else "about"
+        return f"{how} {figure} of {counted(self.searched, 'work')}"
+
+    def sentence(self) -> str:
+        return (
+            f"By chance alone, {self.brief()} would match this strongly "
+            f"(reference: {self.pair.corpus})."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Hit:
+    """A work that a search found."""
+
+    work: Work
+    song: Song
+    comparison: Comparison  # of the query's bars (A) with `song` (B)
+    match: Match | None  # the best passage, in the bars and notes of the whole query song
+    chance: LibraryChance | None
+
+    @property
+    def score(self) -> float:
+        return self.comparison.score
+
+    @property
+    def similar(self) -> bool:
+        return self.comparison.similar
+
+    @property
+    def path(self) -> str:
+        return self.work.path
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    song: Song
+    bars: range
+    model: ModelIdentity
+    scope: Scope
+    results: tuple[Hit, ...]  # best first
+    similar_count: int  # compared works that reach the threshold, listed or not
+
+
+@dataclass(frozen=True, eq=False)
+class EarlierWork:
+    """A library's work, with its counterpart of a finding's passage."""
+
+    song: Song  # with the library's title, composer and year
+    match: Match  # A is the finding's whole song A, B is `song`
+    as_close: bool  # to A's passage as B's is
+
+    @property
+    def credit(self) -> str:
+        return credit(self.song.title, self.song.composer, self.song.year)
+
+
+@dataclass(frozen=True, eq=False)
+class PriorArt:
+    """Where else a finding's passage occurs."""
+
+    scope: Scope
+    model_label: str
+    reference_score: float  # of B's passage against A's; each work's `match.score` is comparable
+    count: int  # works with a passage as close to A's as B's is
+    works: tuple[EarlierWork, ...]  # closest first; in a case, those that the user chose
+
+    def headline(self) -> str:
+        if not self.count:
+            which = "No work" if self.scope.exhaustive else "No work that was compared"
+            return f"{which} holds a passage as close to A’s as B’s is."
+        bound = "" if self.scope.exhaustive else "At least "
+        return (
+            f"{bound}{self.count:,} of {counted(self.scope.searched, 'work')} "
+            f"{'holds' if self.count == 1 else 'hold'} a passage as close to A’s as B’s is."
+        )
+
+    def sentence(self) -> str:
+        return f"{self.headline()} {self.scope.sentence()}"
