@@ -27,7 +27,7 @@ MUTED = QColor("#565d66")
 RULE = QColor("#b9bec5")
 SUFFIXES = (".svg", ".png", ".pdf")
 
-_SANS = ["Arial", "Liberation Sans", "Helvetica", "DejaVu Sans"]
+SANS = ["Arial", "Liberation Sans", "Helvetica", "DejaVu Sans"]
 _MOST_PIXELS = 40e6
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
@@ -44,7 +44,7 @@ def printable(text: str) -> str:
     return _NOT_TEXT.sub(" ", text)
 
 
-def font(size: int, bold: bool = False, families: Sequence[str] = _SANS) -> QFont:
+def font(size: int, bold: bool = False, families: Sequence[str] = SANS) -> QFont:
     """A font `size` figure units high, with the same metrics on every device."""
     ensure_application()
     result = QFont(list(families))

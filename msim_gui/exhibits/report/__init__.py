@@ -1,0 +1,1 @@
+"""The report: one description, and its PDF and DOCX writers."""

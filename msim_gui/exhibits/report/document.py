@@ -1,0 +1,100 @@
+"""A report as plain blocks, and the look that both writers give them. Sizes are in points."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from msim_gui.exhibits.figure import PAGE_HEIGHT, PAGE_WIDTH, Figure
+
+SERIF = ("Times New Roman", "Liberation Serif", "Times", "DejaVu Serif")
+MARGIN = 66.0  # above and below the text
+QUOTE_INDENT = 14.0
+SHADE = "#eef0f3"
+
+
+class Paper(Enum):
+    A4 = (595.0, 842.0)
+    LETTER = (612.0, 792.0)
+
+    @property
+    def side_margin(self) -> float:
+        """The text is equally wide on both papers, so a figure is the same on both."""
+        return (self.value[0] - PAGE_WIDTH) / 2
+
+
+@dataclass(frozen=True)
+class Style:
+    name: str  # in a word processor
+    size: int
+    before: float = 0
+    after: float = 6
+    bold: bool = False
+    serif: bool = False
+    muted: bool = False
+    indent: float = 0
+    keep_with_next: bool = False
+
+
+TITLE = Style("Title", 22, after=6, bold=True, keep_with_next=True)
+SUBTITLE = Style("Subtitle", 12, after=4, muted=True)
+HEADING = Style("Heading 1", 14, before=18, bold=True, keep_with_next=True)
+SUBHEADING = Style("Heading 2", 11, before=12, after=4, bold=True, keep_with_next=True)
+BODY = Style("Body Text", 11, serif=True)
+BULLET = Style("List Bullet", 11, after=3, serif=True, indent=QUOTE_INDENT)
+QUOTE = Style("Quote", 11, before=4, after=8, serif=True, indent=QUOTE_INDENT)
+CAPTION = Style("Caption", 9, before=10, after=4, keep_with_next=True)
+NOTE = Style("Note", 9, muted=True)
+CELL = Style("Table Text", 9, before=3, after=3)
+FOOTER = Style("Footer", 8, after=0, muted=True)
+STYLES = (TITLE, SUBTITLE, HEADING, SUBHEADING, BODY, BULLET, QUOTE, CAPTION, NOTE, CELL, FOOTER)
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    style: Style = BODY
+    lead: str = ""  # bold opening words
+    new_page: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    shares: tuple[float, ...]  # the columns' relative widths
+
+    @property
+    def widths(self) -> list[float]:
+        return [PAGE_WIDTH * share / sum(self.shares) for share in self.shares]
+
+
+@dataclass(frozen=True)
+class Illustration:
+    """One numbered figure. A page may end between its pieces."""
+
+    caption: str
+    pieces: tuple[Figure, ...]
+    name: str  # of its files in an exhibit folder
+
+
+Block = Text | Table | Illustration
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    footer: str
+    blocks: tuple[Block, ...]
+
+    def numbered(self) -> list[tuple[Block, int]]:
+        """Each block, with its place among those of its kind, from 1."""
+        counts = dict.fromkeys((Text, Table, Illustration), 0)
+        result = []
+        for block in self.blocks:
+            counts[type(block)] += 1
+            result.append((block, counts[type(block)]))
+        return result
+
+
+def fitting_scale(figure: Figure) -> float:
+    return min(1, PAGE_WIDTH / figure.width, PAGE_HEIGHT / figure.height)
