@@ -1,0 +1,91 @@
+"""The words that the screen and the exports share. All of it is plain text."""
+
+from math import ceil, floor
+
+import numpy as np
+
+from msim_gui.case.analysis import Analysis
+from msim_gui.engine.result import Match
+from msim_gui.library.results import counted
+from msim_gui.song.labels import bar_label, span_label
+from msim_gui.song.model import Barring, Song
+
+COMMONPLACE = "Made of common material, such as scales, repeated notes or stock accompaniment."
+_TICK_STEPS = (1, 2, 4, 8, 16, 20, 40, 50, 100, 200, 500, 1000, 2000, 5000)
+
+
+def verdict(analysis: Analysis) -> str:
+    """ "2 similar passages", or "No similar passage"."""
+    count = len(analysis.result.matches)
+    if analysis.alone:
+        return "One song, compared with itself"
+    return counted(count, "similar passage") if count else "No similar passage"
+
+
+def evidence(analysis: Analysis) -> str:
+    """What the verdict rests on: the best candidate, its score and its chance."""
+    result = analysis.result
+    if not result.candidates:
+        return f"Score {result.score:.2f}, threshold {result.threshold:.2f}."
+    best = result.candidates[0]
+    text = (
+        f"{'Strongest' if result.similar else 'Closest'}: {match_bars(analysis.a, analysis.b, best)}"
+        f"{' (commonplace)' if best.commonplace else ''}, "
+        f"score {result.score:.2f} against a threshold of {result.threshold:.2f}."
+    )
+    return f"{text} {result.chance.sentence()}" if result.chance else text
+
+
+def one_line_finding(analysis: Analysis) -> str:
+    return f"{verdict(analysis)}. {evidence(analysis)}"
+
+
+def match_bars(a: Song, b: Song, match: Match) -> str:
+    """ "A bars 5–8 and B bars 13–16"."""
+    return f"A {span_label(a, match.bars_a)} and B {span_label(b, match.bars_b)}"
+
+
+def match_parts(a: Song, b: Song, match: Match) -> str:
+    """ "Voice and Bass", or nothing from a model that does not tell parts apart."""
+    if match.part_a is None or match.part_b is None:
+        return ""
+    return f"{a.parts[match.part_a].name} and {b.parts[match.part_b].name}"
+
+
+def match_relation(match: Match) -> str:
+    """ "B 3 semitones higher, in doubled note values", or nothing where no notes are aligned."""
+    if match.part_a is None:
+        return ""
+    shift = match.transposition
+    text = "same pitch"
+    if shift:
+        octaves, rest = divmod(abs(shift), 12)
+        size = counted(abs(shift), "semitone") if rest else counted(octaves, "octave")
+        text = f"B {size} {'higher' if shift > 0 else 'lower'}"
+    if match.time_ratio != 1:
+        values = {2.0: "doubled", 0.5: "halved"}.get(match.time_ratio, f"×{match.time_ratio:g}")
+        text += f", note values {values}"
+    return text
+
+
+def axis_title(side: str, song: Song) -> str:
+    """ "A: Greensleeves (bars)"."""
+    return f"{side}: {song.title} ({'time' if song.barring is Barring.TIME_GRID else 'bars'})"
+
+
+def axis_ticks(song: Song, start: float, end: float, most: int) -> list[tuple[int, str]]:
+    """At most `most` round printed numbers between two places, as (bar index, label).
+
+    Bar `i` covers `i` to `i + 1`, so its tick belongs at `i + 0.5`.
+    """
+    bars = np.arange(max(ceil(start - 0.5), 0), min(floor(end - 0.5) + 1, song.bar_count))
+    if not len(bars):
+        return []
+    step = next((s for s in _TICK_STEPS if len(bars) <= s * max(most, 1)), _TICK_STEPS[-1])
+    numbers = song.bars["number"][bars]
+    ticks: list[int] = []
+    round_numbers = bars[((numbers % step == 0) & (numbers > 0)) | (bars == 0)].tolist()
+    for bar in round_numbers if len(round_numbers) > 1 else bars[::step].tolist():
+        if not ticks or bar - ticks[-1] >= step * 0.7:  # repeats can bring two close together
+            ticks.append(bar)
+    return [(bar, bar_label(song, bar)) for bar in ticks[: max(most, 1) + 1]]
