@@ -1,0 +1,120 @@
+"""The 33 features against jSymbolic 2.2's own output."""
+
+import gzip
+import json
+
+import mido
+import numpy as np
+import pytest
+
+from msim_gui.features.bars import Bars, Notes
+from msim_gui.features.registry import FEATURES
+
+COLUMNS = ("start", "end", "pitch", "velocity")
+
+
+def listed(notes, ticks, resolution, seconds):
+    """One bar whose chords keep the order of the file."""
+    notes = sorted(notes, key=lambda note: note["start"])
+    voices = sorted({(note["track"], note["channel"]) for note in notes})
+
+    def table(drums):
+        rows = [
+            (0, *(n[column] for column in COLUMNS), voices.index((n["track"], n["channel"])))
+            for n in notes
+            if (n["channel"] == 9) == drums
+        ]
+        return Notes(*np.array(rows, np.int64).reshape(-1, 6).T)
+
+    channels = np.array([channel for _, channel in voices], np.int64)
+    return Bars(table(False), table(True), channels, np.array([0, ticks]), resolution, seconds)
+
+
+def read_bar(row):
+    tick = row["tempo_us_per_quarter"] / row["ticks_per_quarter"] / 1e6
+    return listed(row["notes"], row["bar_ticks"], row["ticks_per_quarter"], lambda t: t * tick)
+
+
+def read_piece(path):
+    """As jSymbolic reads it: a note stops at the first later note-off of its pitch."""
+    file, notes, tempos, length = mido.MidiFile(path), [], {0: 500_000}, 0
+    for track, messages in enumerate(file.tracks):
+        tick, held = 0, {}
+        for m in messages:
+            tick += m.time
+            if m.type == "set_tempo":
+                tempos[tick] = m.tempo
+            elif m.type == "note_on" and m.velocity:
+                note = {"track": track, "channel": m.channel, "pitch": m.note}
+                notes.append(note | {"start": tick, "velocity": m.velocity})
+                held.setdefault((m.channel, m.note), []).append(notes[-1])
+            elif m.type in ("note_on", "note_off"):
+                for note in held.pop((m.channel, m.note), []):
+                    note["end"] = tick
+        length = max(length, tick)
+    edges = [*sorted(tempos), length + 1]
+    spent = np.diff(edges) * [tempos[tick] for tick in edges[:-1]] / file.ticks_per_beat / 1e6
+    clock = np.cumsum([0, *spent])
+    return listed(notes, length, file.ticks_per_beat, lambda t: np.interp(t, edges, clock))
+
+
+def rows(path):
+    with gzip.open(path) as lines:
+        return [json.loads(line) for line in lines]
+
+
+@pytest.fixture(scope="module")
+def reference_bars(shared):
+    return [(row, read_bar(row)) for row in rows(shared / "paper/reference-bars.jsonl.gz")]
+
+
+@pytest.fixture(scope="module")
+def reference_pieces(shared):
+    paths = {path.name: path for path in (shared / "data/saner-chen").glob("*/*.mid")}
+    pieces = rows(shared / "paper/reference-pieces.jsonl.gz")
+    return [(row, read_piece(paths[row["source"]])) for row in pieces]
+
+
+def corrected(name, row, bars):
+    """jSymbolic's value with its known bug undone, or None where it cannot be."""
+    value, notes = row["features"][name], bars.notes
+    if name == "Pitch Class Kurtosis" and value:
+        n = len(notes.pitch)
+        return value - 6 * (n - 1) ** 2 / ((n - 2) * (n - 3))
+    if name == "Polyrhythms - Tempo Standardized":
+        return 1 - value if any(row["variants"]["Beat Histogram Tempo Standardized"]) else 0
+    if name == "Chord Duration" and value:
+        spans = zip(notes.start, notes.end, strict=True)
+        ticks = len(set().union(*(range(start, end) for start, end in spans)))
+        first, last = np.diff(bars.seconds(np.array([0, 1, bars.barlines[1]]))).cumsum()
+        per_tick = first * bars.barlines[1] / last / bars.ticks_per_quarter
+        return ticks / round((ticks + 1) / (value / per_tick + 1)) * per_tick
+    if name == "Chord Type Histogram":
+        sounding = (notes.pitch[(notes.start <= t) & (t < notes.end)] for t in notes.start)
+        if any(127 in pitches or len(set(pitches % 12)) == 12 for pitches in sounding):
+            return None
+    return value
+
+
+def differing(name, reference):
+    wrong, compared = [], 0
+    for row, bars in reference:
+        expected = corrected(name, row, bars)
+        if expected is not None and name not in row["rounding_sensitive"]:
+            compared += 1
+            if not np.allclose(FEATURES[name].compute(bars)[0], expected, rtol=0, atol=2e-6):
+                wrong.append((row["source"], row.get("bar")))
+    assert compared >= len(reference) - 5
+    return wrong
+
+
+@pytest.mark.parametrize("name", FEATURES)
+def test_equal_on_the_reference_bars(name, reference_bars):
+    assert len(reference_bars) == 449
+    assert differing(name, reference_bars) == []
+
+
+@pytest.mark.parametrize("name", FEATURES)
+def test_equal_on_the_reference_pieces(name, reference_pieces):
+    assert len(reference_pieces) == 46
+    assert differing(name, reference_pieces) == []
