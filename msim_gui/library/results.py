@@ -1,6 +1,6 @@
 """What a library holds and what its searches give, with the words that state them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from msim_gui.engine.result import Chance, Comparison, Match, ModelIdentity
 from msim_gui.song.model import Song
@@ -124,8 +124,8 @@ class EarlierWork:
     """A library's work, with its counterpart of a finding's passage."""
 
     song: Song  # with the library's title, composer and year
-    match: Match  # A is the finding's whole song A, B is `song`
-    as_close: bool  # to A's passage as B's is
+    match: Match  # its side A is the whole song whose passage was searched for, its side B `song`
+    as_close: bool  # to that passage as the other song's is
 
     @property
     def credit(self) -> str:
@@ -141,15 +141,25 @@ class PriorArt:
     reference_score: float  # of B's passage against A's; each work's `match.score` is comparable
     count: int  # works with a passage as close to A's as B's is
     works: tuple[EarlierWork, ...]  # closest first; in a case, those that the user chose
+    side: str = "a"  # the case's song whose passage was searched for; "b" once they are swapped
+
+    def swapped(self) -> "PriorArt":
+        return replace(self, side="b" if self.side == "a" else "a")
+
+    def oriented(self, a: Song, b: Song, match: Match) -> tuple[Song, Song, Match]:
+        """A finding's songs and match with the searched song first, as the works' matches are."""
+        return (a, b, match) if self.side == "a" else (b, a, match.swapped())
 
     def headline(self) -> str:
+        first, second = "AB" if self.side == "a" else "BA"
+        passage = f"a passage as close to {first}’s as {second}’s is"
         if not self.count:
             which = "No work" if self.scope.exhaustive else "No work that was compared"
-            return f"{which} holds a passage as close to A’s as B’s is."
+            return f"{which} holds {passage}."
         bound = "" if self.scope.exhaustive else "At least "
         return (
             f"{bound}{self.count:,} of {counted(self.scope.searched, 'work')} "
-            f"{'holds' if self.count == 1 else 'hold'} a passage as close to A’s as B’s is."
+            f"{'holds' if self.count == 1 else 'hold'} {passage}."
         )
 
     def sentence(self) -> str:
