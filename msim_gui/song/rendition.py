@@ -278,7 +278,9 @@ def _key_shift(passage: Passage, indices: np.ndarray) -> int:
 
 def _playable(pitches: np.ndarray) -> np.ndarray:
     """Pitches shifted out of MIDI's range come back by octaves."""
-    return np.where(pitches < 0, pitches % 12, pitches - (pitches > 127) * ((pitches - 116) // 12 * 12))
+    return np.where(
+        pitches < 0, pitches % 12, pitches - (pitches > 127) * ((pitches - 116) // 12 * 12)
+    )
 
 
 def _sentence(text: str) -> str:
