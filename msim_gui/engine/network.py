@@ -1,6 +1,7 @@
 """The sub-model: a fully convolutional network that judges 8 x 8 bars of one feature's image."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import numpy as np
 import torch
@@ -9,30 +10,54 @@ from torch.nn.functional import conv2d
 
 from msim_gui.engine.result import WINDOW
 
+CHANNELS = 8
+DROPOUT = 0.2
+_TILE_CELLS = 2**16  # judged at once, so that memory does not grow with the channels
+
 
 class MirroredConv(nn.Conv2d):
     """Kernels that equal their transposes, so that swapping A and B transposes the output."""
 
     def forward(self, images: torch.Tensor) -> torch.Tensor:
-        return conv2d(images, (self.weight + self.weight.transpose(2, 3)) / 2, self.bias)
+        kernels = (self.weight + self.weight.transpose(2, 3)) / 2
+        return conv2d(images, kernels, self.bias, groups=self.groups)
 
 
 class SubModel(nn.Module):
     """Images [n, 1, rows, columns] to the logit of each window [n, 1, rows - 7, columns - 7]."""
 
-    def __init__(self) -> None:
+    mean: torch.Tensor
+    deviation: torch.Tensor
+
+    def __init__(self, mean: float = 0.0, deviation: float = 1.0) -> None:
+        """Cells are standardised by the mean and deviation of the training images."""
         super().__init__()
+        self.register_buffer("mean", torch.tensor([mean]))
+        self.register_buffer("deviation", torch.tensor([max(deviation, 0.01)]))
         self.layers = nn.Sequential(
-            MirroredConv(1, 8, 3),
-            nn.ReLU(),
-            MirroredConv(8, 8, WINDOW - 2),
-            nn.ReLU(),
-            nn.Dropout(0.2),
-            nn.Conv2d(8, 1, 1),
+            MirroredConv(1, CHANNELS, 3),
+            nn.ReLU(inplace=True),
+            MirroredConv(CHANNELS, CHANNELS, WINDOW - 2, groups=CHANNELS),
+            nn.ReLU(inplace=True),
+            nn.Dropout(DROPOUT),
+            nn.Conv2d(CHANNELS, 1, 1),
         )
 
     def forward(self, images: torch.Tensor) -> torch.Tensor:
-        return self.layers(images)
+        cells = (images - self.mean) / self.deviation
+        # Channels last: several times faster for so few of them.
+        return self.layers(cells.squeeze(1).unsqueeze(3).permute(0, 3, 1, 2))
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """The networks are too small to gain from more, and sums then come out the same each time."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def network_weights(network: SubModel) -> dict[str, np.ndarray]:
@@ -54,5 +79,9 @@ def fill_window(image: np.ndarray) -> np.ndarray:
 
 def window_probabilities(network: SubModel, image: np.ndarray) -> np.ndarray:
     """The probability for each window of an image, by its first bars."""
-    with torch.inference_mode():
-        return network(torch.tensor(fill_window(image))[None, None])[0, 0].sigmoid().numpy()
+    cells = torch.tensor(fill_window(image))
+    rows = max(4 * WINDOW, _TILE_CELLS // cells.shape[1])
+    with one_thread(), torch.inference_mode():
+        tops = range(0, len(cells) - WINDOW + 1, rows)
+        logits = [network(cells[None, None, top : top + rows + WINDOW - 1])[0, 0] for top in tops]
+        return torch.cat(logits).sigmoid_().numpy()

@@ -30,13 +30,20 @@ def listed(notes, ticks, resolution, seconds):
     return Bars(table(False), table(True), channels, np.array([0, ticks]), resolution, seconds)
 
 
+def first_note_off(note, notes):
+    """Where jSymbolic's reader ends a note, which differs when notes of one pitch overlap."""
+    same = (n for n in notes if all(n[key] == note[key] for key in ("track", "channel", "pitch")))
+    return min(n["end"] for n in same if n["end"] > note["start"])
+
+
 def read_bar(row):
     tick = row["tempo_us_per_quarter"] / row["ticks_per_quarter"] / 1e6
-    return listed(row["notes"], row["bar_ticks"], row["ticks_per_quarter"], lambda t: t * tick)
+    notes = [note | {"end": first_note_off(note, row["notes"])} for note in row["notes"]]
+    return listed(notes, row["bar_ticks"], row["ticks_per_quarter"], lambda t: t * tick)
 
 
 def read_piece(path):
-    """As jSymbolic reads it: a note stops at the first later note-off of its pitch."""
+    """A whole file as one bar, read as jSymbolic reads it."""
     file, notes, tempos, length = mido.MidiFile(path), [], {0: 500_000}, 0
     for track, messages in enumerate(file.tracks):
         tick, held = 0, {}
