@@ -13,6 +13,7 @@ from typing import Protocol
 import numpy as np
 
 from msim_gui.errors import MsimError
+from msim_gui.song import edit
 from msim_gui.song.model import Song
 
 SLOWEST, FASTEST = 0.25, 2.0
@@ -67,6 +68,7 @@ class Passage:
     time_ratio: float = 1.0  # note values over the first passage's
     note_pairs: np.ndarray = field(default_factory=lambda: np.empty((0, 2), np.int32))
     """Aligned notes: indices into the first passage's `song.notes` and into this one's."""
+    shared: np.ndarray | None = None  # the pairs that count as shared; None is all of one pitch
 
 
 class Alignment(Protocol):
@@ -97,7 +99,7 @@ class Excerpt:
     start: float  # the beat of its first barline
     shift: int  # semitones added to its pitches
     indices: np.ndarray  # its notes' places in `song.notes`, rising; held-over notes included
-    shared: np.ndarray  # for each note: aligned with one of the same pitch class, in a common key
+    shared: np.ndarray  # bool for each note
     leader: "Excerpt | None"  # the first excerpt; None in the first itself
 
     @property
@@ -119,8 +121,7 @@ class Excerpt:
     @cached_property
     def notes(self) -> np.ndarray:
         """NOTE rows for `indices`: pitches shifted, times in beats, cut at the outer barlines."""
-        notes = self._cut(self.song.notes[self.indices])
-        notes["pitch"] = _playable(notes["pitch"] + self.shift)
+        notes = self._shifted.notes.copy()
         notes["onset"] = self.start + notes["onset"] / self.passage.time_ratio
         notes["duration"] /= self.passage.time_ratio
         return notes
@@ -147,11 +148,8 @@ class Excerpt:
     @cached_property
     def heard(self) -> Song:
         """What is played, with every switch applied, as a Song that starts at quarter 0."""
-        song, rendition = self.song, self.rendition
-        notes = self._cut(song.notes[self.indices])
-        notes["pitch"] = self.notes["pitch"]
-        drums = self._cut(song.drums[_sounding(song.drums, *song.span_quarters(self.bars))])
-        parts = song.parts
+        song, rendition = self._shifted, self.rendition
+        notes, drums, parts = song.notes.copy(), song.drums, song.parts
         if rendition.shared_only:
             notes, drums = notes[self.shared], drums[:0]
         elif rendition.solo and self.passage.part is not None:
@@ -159,28 +157,22 @@ class Excerpt:
         if rendition.neutral_instrument:
             notes["velocity"], drums = _EVEN_VELOCITY, drums[:0]
             parts = tuple(replace(part, program=_PIANO) for part in parts)
-        return replace(
-            song,
-            notes=np.sort(notes, order=["onset", "pitch", "part"]),
-            drums=drums,
-            parts=parts,
-            barlines=song.barlines[self.bars.start : self.bars.stop + 1] - self._origin,
-            bars=song.bars[self.bars.start : self.bars.stop],
-            clock=(self.clock - self.clock[0]) * [self.passage.time_ratio, 1],
-            chords=(),
-            source=None,
-        )
+        clock = (self.clock - self.clock[0]) * [self.passage.time_ratio, 1]
+        return replace(song, notes=edit.in_order(notes), drums=drums, parts=parts, clock=clock)
 
     @property
     def _origin(self) -> float:
         return float(self.song.barlines[self.bars.start])
 
-    def _cut(self, notes: np.ndarray) -> np.ndarray:
+    @cached_property
+    def _shifted(self) -> Song:
+        """The bars alone, with the notes that are held over into them, in the order of `indices`."""
+        notes = self.song.notes[self.indices]
         start, end = self.song.span_quarters(self.bars)
         ends = np.minimum(notes["onset"] + notes["duration"], end) - start
         notes["onset"] = np.maximum(notes["onset"] - start, 0)
         notes["duration"] = ends - notes["onset"]
-        return notes
+        return edit.transposed(replace(edit.excerpt(self.song, self.bars), notes=notes), self.shift)
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,16 +195,16 @@ class Arrangement:
 
 
 def passages_of(
-    a: Song, b: Song, match: Alignment, names: tuple[str, str] = ("A", "B")
+    a: Song,
+    b: Song,
+    match: Alignment,
+    names: tuple[str, str] = ("A", "B"),
+    shared: np.ndarray | None = None,
 ) -> tuple[Passage, Passage]:
-    return Passage(a, match.bars_a, names[0], match.part_a), Passage(
-        b,
-        match.bars_b,
-        names[1],
-        match.part_b,
-        match.transposition,
-        match.time_ratio,
-        match.note_pairs,
+    relation = (match.transposition, match.time_ratio, match.note_pairs, shared)
+    return (
+        Passage(a, match.bars_a, names[0], match.part_a),
+        Passage(b, match.bars_b, names[1], match.part_b, *relation),
     )
 
 
@@ -231,12 +223,13 @@ def arrange(passages: Sequence[Passage], rendition: Rendition | None = None) -> 
     starts = np.array([_offset(first, p, own) for p, own in zip(passages, alike, strict=True)])
     starts -= starts.min()
 
-    shared = np.isin(indices[0], np.concatenate(alike)[:, 0])
+    common = [own if p.shared is None else p.shared for p, own in zip(passages, alike, strict=True)]
+    shared = np.isin(indices[0], np.concatenate(common)[:, 0])
     leader = Excerpt(first, rendition, float(starts[0]), 0, indices[0], shared, None)
     excerpts = [leader]
     for i, passage in enumerate(passages[1:], 1):
         shift = _key_shift(passage, indices[i]) if rendition.same_key else 0
-        shared = np.isin(indices[i], alike[i][:, 1])
+        shared = np.isin(indices[i], common[i][:, 1])
         excerpts.append(
             Excerpt(passage, rendition, float(starts[i]), shift, indices[i], shared, leader)
         )
@@ -274,13 +267,6 @@ def _key_shift(passage: Passage, indices: np.ndarray) -> int:
     notes = passage.song.notes[indices]
     alone = len(np.unique(notes["part"])) <= 1
     return -passage.transposition if alone else -int(fmod(passage.transposition, 12))
-
-
-def _playable(pitches: np.ndarray) -> np.ndarray:
-    """Pitches shifted out of MIDI's range come back by octaves."""
-    return np.where(
-        pitches < 0, pitches % 12, pitches - (pitches > 127) * ((pitches - 116) // 12 * 12)
-    )
 
 
 def _sentence(text: str) -> str:

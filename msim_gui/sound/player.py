@@ -1,12 +1,12 @@
 """Plays clips through pygame's mixer. No call waits for sound to be made, or for the device.
 
-A thread makes each block of a clip while the one before it plays.
+The mixer is given long, silent segments, and a thread writes the sound into them ahead of it.
+Queuing short finished blocks would stutter: at each join pygame's audio thread waits for the GIL.
 """
 
 import os
 import threading
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import ModuleType
 
@@ -17,12 +17,50 @@ from msim_gui.sound.clips import Clip
 from msim_gui.sound.soundfont import RATE
 
 NO_DEVICE = "No audio device was found, so nothing can be played. Clips can still be saved."
-_DEVICE_BUFFER = 512  # frames; blocks are multiples of it, so that they join inside no buffer
-_FIRST_BLOCK, _LARGEST_BLOCK = 16 * _DEVICE_BUFFER, 64 * _DEVICE_BUFFER
-_FADE_IN = 128  # frames, against a click on starting inside a note
+_DEVICE_BUFFER = 512  # frames, as are the next four
+_BLOCK, _AHEAD = RATE // 2, 4 * RATE
+_SHORTEST_SEGMENT, _SEGMENT = RATE // 5, 30 * RATE
+_FADE_IN = 128  # against a click on starting inside a note
 _POLL = 0.01  # seconds
 
 _device = threading.Lock()  # pygame has one mixer, and players take turns at it
+
+
+class _Segment:
+    """A stretch of a clip, in the mixer's own memory. It never runs across the last barline."""
+
+    def __init__(self, mixer: ModuleType, clip: Clip, first: int, again: bool = False) -> None:
+        self._mixer, self._clip, self._again = mixer, clip, again
+        self._barline = max(round(clip.duration * RATE), _SHORTEST_SEGMENT)
+        self.is_tail = first >= self._barline
+        end = max(clip.frames, first + 1) if self.is_tail else self._barline
+        self.first, self.end = first, end if end - first < 1.5 * _SEGMENT else first + _SEGMENT
+        self.sound = mixer.Sound(buffer=bytes(4 * (self.end - first)))
+        self.samples = np.asarray(self.sound)
+        self.began = 0.0
+        self._filled = first
+        self._fill_block()
+
+    @property
+    def frame(self) -> float:
+        return min(self.first + (time.perf_counter() - self.began) * RATE, self.end)
+
+    def keep_ahead(self) -> None:
+        if self._filled < min(self.frame + _AHEAD, self.end):
+            self._fill_block()
+
+    def following(self, loop: bool) -> "_Segment":
+        """A loop comes round at the last barline, under the notes that still ring."""
+        if loop and self.end == self._barline:
+            return _Segment(self._mixer, self._clip, 0, again=True)
+        return _Segment(self._mixer, self._clip, self.end, self._again)
+
+    def _fill_block(self) -> None:
+        count = min(_BLOCK, self.end - self._filled)
+        tail_from = self._barline if self._again else None
+        block = self._clip.mix.render(self._filled, count, tail_from=tail_from)
+        self.samples[self._filled - self.first :][:count] = block
+        self._filled += count
 
 
 @dataclass
@@ -30,7 +68,7 @@ class _Playback:
     clip: Clip
     start: float
     stopped: threading.Event = field(default_factory=threading.Event)
-    block: tuple[float, float, float] | None = None  # in the clip: from, to; when it began
+    segment: _Segment | None = None  # the one that is sounding
 
 
 class Player:
@@ -53,7 +91,7 @@ class Player:
     @property
     def sounding(self) -> bool:
         """Playing, and the first block has gone to the device."""
-        return bool(self.playing and self._playback and self._playback.block)
+        return bool(self.playing and self._playback and self._playback.segment)
 
     @property
     def position(self) -> float | None:
@@ -61,10 +99,7 @@ class Player:
         playback = self._playback
         if not playback or playback.stopped.is_set():
             return None
-        if not playback.block:
-            return playback.start
-        start, end, began = playback.block
-        return min(start + time.perf_counter() - began, end)
+        return playback.segment.frame / RATE if playback.segment else playback.start
 
     def open(self) -> bool:
         """Open the device now, rather than on the first click. False if there is none."""
@@ -76,7 +111,8 @@ class Player:
     def play(self, clip: Clip, start: float = 0.0) -> None:
         """Replace whatever is playing. A loop goes back to the clip's beginning, not to `start`."""
         self.stop()
-        self._playback = _Playback(clip, min(max(start, 0.0), clip.duration))
+        latest = clip.duration - _SHORTEST_SEGMENT / RATE
+        self._playback = _Playback(clip, max(min(start, latest), 0.0))
         threading.Thread(
             target=self._run, args=[self._playback], name="player", daemon=True
         ).start()
@@ -118,55 +154,40 @@ class Player:
 
     def _feed(self, mixer: ModuleType, playback: _Playback) -> None:
         channel = mixer.Channel(0)
-        blocks = self._blocks(playback)
+        segment = _Segment(mixer, playback.clip, round(playback.start * RATE))
+        if segment.first:
+            opening = segment.samples[:_FADE_IN]
+            opening[:] = opening * np.linspace(0, 1, _FADE_IN)[:, None]
+        if playback.stopped.is_set():
+            return
+        segment.sound.set_volume(self.volume)
+        channel.play(segment.sound)
+        segment.began, playback.segment = time.perf_counter(), segment
 
-        def wait() -> bool:
-            # pygame puts the channel back to full volume at each block, but not the block's own.
-            for sound in (channel.get_sound(), channel.get_queue()):
-                if sound:
-                    sound.set_volume(self.volume)
-            return not playback.stopped.wait(_POLL)
-
-        for frame, samples in blocks:
-            if playback.stopped.is_set():
-                return
-            sound = mixer.Sound(buffer=samples)
-            sound.set_volume(self.volume)
-            channel.queue(sound)
-            while channel.get_queue() and channel.get_busy():
-                if not wait():
+        following, looping = None, self.loop
+        while not playback.stopped.wait(_POLL):
+            if following and not channel.get_queue():
+                segment, following = following, None
+                segment.began, playback.segment = time.perf_counter(), segment
+            if segment.is_tail:
+                if not channel.get_sound():
                     return
-            playback.block = (frame / RATE, (frame + len(samples)) / RATE, time.perf_counter())
-        while channel.get_busy() and wait():
-            pass
-
-    def _blocks(self, playback: _Playback) -> Iterator[tuple[int, np.ndarray]]:
-        """(first frame, samples). A loop comes round at the last barline, under the tails."""
-        clip = playback.clip
-        barline = max(round(clip.duration * RATE), _FIRST_BLOCK)
-        frame, size, tail_from = round(playback.start * RATE), _FIRST_BLOCK, None
-        while True:
-            if self.loop and frame >= barline:
-                frame, tail_from = 0, barline
-            end = barline if frame < barline else clip.frames
-            if frame >= end:
-                return
-            # A sliver of a block would be over before the next could be queued.
-            count = end - frame if end - frame < size + _FIRST_BLOCK else size
-            samples = clip.mix.render(frame, count, tail_from=tail_from)
-            if frame and not playback.block:
-                opening = samples[:_FADE_IN]
-                opening[:] = opening * np.linspace(0, 1, len(opening))[:, None]
-            yield frame, samples
-            frame, size = frame + count, min(size * 2, _LARGEST_BLOCK)
+            elif not following or looping != self.loop:
+                looping = self.loop
+                following = segment.following(looping)
+                following.sound.set_volume(self.volume)
+                channel.queue(following.sound)
+            segment.keep_ahead()
+            for each in filter(None, (segment, following)):
+                each.sound.set_volume(self.volume)
 
 
 def _silence(mixer: ModuleType) -> None:
-    # The mixer's own stop also drops the queued block, which a channel's would go on to play.
+    # A stopped channel goes on to what is queued, so that is replaced first.
     channel = mixer.Channel(0)
-    while channel.get_busy() or channel.get_queue():
-        channel.queue(mixer.Sound(buffer=bytes(4)))
-        channel.stop()
+    channel.queue(mixer.Sound(buffer=bytes(4)))
+    channel.stop()
+    channel.stop()
 
 
 def _pygame() -> ModuleType:
