@@ -1,0 +1,22 @@
+"""How large a song may be. Readers check these before they build anything large."""
+
+from dataclasses import dataclass
+
+from msim_gui.errors import SongError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    wording: str
+
+    def check(self, amount: float) -> None:
+        if not amount <= self.most:  # also refuses NaN
+            raise SongError(f"the file is over the limit of {self.wording}")
+
+
+BYTES = Limit(50 * 2**20, "50 MB (after unzipping)")
+NOTES = Limit(500_000, "500,000 notes")
+BARS = Limit(5_000, "5,000 bars")
+PARTS = Limit(1_000, "1,000 parts")
+MIDI_SETTINGS = Limit(1_000_000, "1,000,000 tempo, text and instrument events")
