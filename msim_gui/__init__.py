@@ -14,6 +14,8 @@ _PUBLIC = {
     "Match": "engine.result",
     "compare": "engine.compare",
     "load_model": "engine.model",
+    "load_case": "case.file",
+    "save_case": "case.file",
 }
 __all__ = list(_PUBLIC)
 
