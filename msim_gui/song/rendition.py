@@ -166,7 +166,7 @@ class Excerpt:
 
     @cached_property
     def _shifted(self) -> Song:
-        """The bars alone, with the notes that are held over into them, in the order of `indices`."""
+        """The bars alone, with the notes held over into them, in the order of `indices`."""
         notes = self.song.notes[self.indices]
         start, end = self.song.span_quarters(self.bars)
         ends = np.minimum(notes["onset"] + notes["duration"], end) - start
