@@ -10,17 +10,26 @@ from torch.nn.functional import conv2d
 
 from msim_gui.engine.result import WINDOW
 
-CHANNELS = 8
+CHANNELS = 16
 DROPOUT = 0.2
 _TILE_CELLS = 2**16  # judged at once, so that memory does not grow with the channels
+_FROM_DIAGONAL = (torch.arange(WINDOW)[:, None] - torch.arange(WINDOW)).abs()
 
 
-class MirroredConv(nn.Conv2d):
-    """Kernels that equal their transposes, so that swapping A and B transposes the output."""
+class DiagonalConv(nn.Module):
+    """8 x 8 kernels whose weights depend only on the distance from the diagonal.
+
+    They cannot learn where in a window a training tune happens to repeat itself, and they equal
+    their transposes, so that swapping A and B transposes the output.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.empty(CHANNELS, 1, WINDOW).uniform_(-1, 1) / WINDOW)
+        self.bias = nn.Parameter(torch.empty(CHANNELS).uniform_(-1, 1) / WINDOW)
 
     def forward(self, images: torch.Tensor) -> torch.Tensor:
-        kernels = (self.weight + self.weight.transpose(2, 3)) / 2
-        return conv2d(images, kernels, self.bias, groups=self.groups)
+        return conv2d(images, self.weight[:, :, _FROM_DIAGONAL], self.bias)
 
 
 class SubModel(nn.Module):
@@ -35,9 +44,7 @@ class SubModel(nn.Module):
         self.register_buffer("mean", torch.tensor([mean]))
         self.register_buffer("deviation", torch.tensor([max(deviation, 0.01)]))
         self.layers = nn.Sequential(
-            MirroredConv(1, CHANNELS, 3),
-            nn.ReLU(inplace=True),
-            MirroredConv(CHANNELS, CHANNELS, WINDOW - 2, groups=CHANNELS),
+            DiagonalConv(),
             nn.ReLU(inplace=True),
             nn.Dropout(DROPOUT),
             nn.Conv2d(CHANNELS, 1, 1),

@@ -11,14 +11,15 @@ from msim_gui.progress import Progress, silent
 
 MOMENTUM = 0.9
 DECAY = 0.9  # of the learning rate, each epoch
+_SHORTEST_EPOCH = 512  # draws; with fewer, the learning rate is gone before a small set is learnt
 
 
 @dataclass(frozen=True)
 class Schedule:
     learning_rate: float = 0.01
     epochs: int = 30  # by then the decay has left 4% of the learning rate
-    batch: int = 16
-    l2: float = 0.001
+    batch: int = 8
+    l2: float = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,7 @@ def fit_network(
     inputs, targets = _tensors(images, labels)
     similar = targets.mean()
     rarity = torch.where(targets > 0, 1 / similar, 1 / (1 - similar))
+    draws = max(len(inputs), _SHORTEST_EPOCH)
     with one_thread(), torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         fit = Fit(SubModel(float(inputs.mean()), float(inputs.std())), [], [])
@@ -50,7 +52,7 @@ def fit_network(
         for epoch in range(schedule.epochs):
             fit.network.train()
             rate, total = schedule.learning_rate * DECAY**epoch, 0.0
-            for batch in torch.multinomial(rarity, len(inputs), True).split(schedule.batch):
+            for batch in torch.multinomial(rarity, draws, True).split(schedule.batch):
                 progress(epoch / schedule.epochs, f"Epoch {epoch + 1} of {schedule.epochs}")
                 loss = _loss(fit.network, inputs[batch], targets[batch])
                 gradients = torch.autograd.grad(loss, parameters)
@@ -61,7 +63,7 @@ def fit_network(
                         velocity.mul_(MOMENTUM).add_(slope).add_(value, alpha=schedule.l2)
                         value.sub_(velocity, alpha=rate)
                     total += float(loss) * len(batch)
-            fit.training_loss.append(total / len(inputs))
+            fit.training_loss.append(total / draws)
             fit.network.eval()
             if validation:
                 with torch.no_grad():
