@@ -14,6 +14,13 @@ _PUBLIC = {
     "Match": "engine.result",
     "compare": "engine.compare",
     "load_model": "engine.model",
+    "Library": "library.store",
+    "add_to_library": "library.adding",
+    "add_starter": "library.starter",
+    "import_metadata": "library.metadata",
+    "search_library": "library.search",
+    "find_prior_art": "library.prior_art",
+    "check_originality": "library.originality",
     "load_case": "case.file",
     "save_case": "case.file",
 }

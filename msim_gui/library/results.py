@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from msim_gui.engine.result import Chance, Comparison, Match, ModelIdentity
+import numpy as np
+
+from msim_gui.engine.result import Chance, Match, ModelIdentity
 from msim_gui.song.model import Song
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+from msim_gui.song.reading import counted
 
 
 def credit(title: str, composer: str, year: int | None) -> str:
@@ -45,6 +44,7 @@ class Scope:
     compared: int  # those of them that the model scored
     before: int | None = None
     undated: int = 0  # works that the year limit left out because they have no year
+    own: int = 0  # works left out because they are the songs at issue
 
     @property
     def exhaustive(self) -> bool:
@@ -53,9 +53,13 @@ class Scope:
     def sentence(self) -> str:
         text = f"Library “{self.library_name}”: {counted(self.library_size, 'work')}"
         if self.before is not None:
-            text += f", {self.searched:,} dated before {self.before}"
+            text += f", {self.searched + self.own:,} dated before {self.before}"
             if self.undated:
                 text += f" ({self.undated:,} with no year left out)"
+        if self.own:
+            text += (
+                f", less {self.own} that {'is a song' if self.own == 1 else 'are songs'} at issue"
+            )
         if self.exhaustive:
             return f"{text}. Every one was compared." if self.searched else f"{text}."
         return f"{text}. The {self.compared:,} likeliest were compared."
@@ -92,17 +96,11 @@ class Hit:
 
     work: Work
     song: Song
-    comparison: Comparison  # of the query's bars (A) with `song` (B)
+    score: float  # of `compare`, for the searched bars and `song`
+    similar: bool  # at the model's threshold
+    strength: np.ndarray  # that comparison's mask, before its threshold
     match: Match | None  # the best passage, in the bars and notes of the whole query song
     chance: LibraryChance | None
-
-    @property
-    def score(self) -> float:
-        return self.comparison.score
-
-    @property
-    def similar(self) -> bool:
-        return self.comparison.similar
 
     @property
     def path(self) -> str:
@@ -117,6 +115,16 @@ class Search:
     scope: Scope
     results: tuple[Hit, ...]  # best first
     similar_count: int  # compared works that reach the threshold, listed or not
+
+    def headline(self) -> str:
+        count, threshold = self.similar_count, f"the threshold of {self.model.threshold:.2f}"
+        if not count:
+            which = "No work" if self.scope.exhaustive else "No work that was compared"
+            return f"{which} reaches {threshold}."
+        bound = "" if self.scope.exhaustive else "At least "
+        return (
+            f"{bound}{counted(count, 'work')} {'reaches' if count == 1 else 'reach'} {threshold}."
+        )
 
 
 @dataclass(frozen=True, eq=False)

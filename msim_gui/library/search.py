@@ -1,0 +1,63 @@
+"""Search a library for a song or for some of its bars."""
+
+from pathlib import Path
+
+from msim_gui.engine.compare import compare
+from msim_gui.engine.model import Model
+from msim_gui.engine.result import Comparison
+from msim_gui.errors import LibraryError
+from msim_gui.library.passage import Cut, cut
+from msim_gui.library.results import Hit, LibraryChance, Search, Work
+from msim_gui.library.scoring import Searcher
+from msim_gui.library.store import Library
+from msim_gui.progress import Progress, silent, stage
+from msim_gui.song.labels import span_label
+from msim_gui.song.model import Song
+
+
+def search_library(
+    library: Library,
+    song: Song,
+    bars: range | None = None,
+    *,
+    model: str | Path | Model = "default",
+    before: int | None = None,
+    limit: int = 10,
+    exhaustive: bool = False,
+    progress: Progress = silent,
+) -> Search:
+    """The `limit` works most like `song`, or like its `bars` (indices from 0)."""
+    if limit < 1:
+        raise LibraryError("A search lists at least one work.")
+    query = cut(song, bars)
+    if not len(query.song.notes):
+        raise LibraryError(f"No note starts in {span_label(song, query.bars)} of {song.title}.")
+    searcher = Searcher(library, model, before, exhaustive)
+    (ranked,) = searcher.scores([query.song], limit, stage(progress, 0, 0.9))
+
+    def describe(work: Work, found: Song) -> Hit:
+        return hit_of(searcher, query, work, found, compare(query.song, found, searcher.model))
+
+    best = [work for work, _ in ranked[:limit]]
+    hits = searcher.each(best, describe, stage(progress, 0.9, 1), with_source=True)
+    identity = searcher.model.identity
+    return Search(
+        song=song,
+        bars=query.bars,
+        model=identity,
+        scope=searcher.scope(len(ranked)),
+        results=tuple(hits.values()),
+        similar_count=sum(score >= identity.threshold for _, score in ranked),
+    )
+
+
+def hit_of(searcher: Searcher, query: Cut, work: Work, song: Song, result: Comparison) -> Hit:
+    return Hit(
+        work=work,
+        song=song,
+        score=result.score,
+        similar=result.similar,
+        strength=result.strength,
+        match=query.placed(result.candidates[0]) if result.candidates else None,
+        chance=result.chance and LibraryChance(result.chance, len(searcher.works)),
+    )

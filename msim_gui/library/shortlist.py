@@ -1,0 +1,2 @@
+def shortlists(searcher, queries, wanted, progress):
+    return [searcher.works] * len(queries)
