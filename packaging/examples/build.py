@@ -132,7 +132,7 @@ def song_of(source: dict[str, Any]) -> Song:
 def build() -> dict[str, bytes]:
     """File name -> contents."""
     sources = tomllib.loads((HERE / "songs.toml").read_text("utf-8"))
-    return {f"{name}.mid": midi_bytes(song_of(source)) for name, source in sources.items()}
+    return {f"{source['title']}.mid": midi_bytes(song_of(source)) for source in sources.values()}
 
 
 if __name__ == "__main__":
