@@ -4,6 +4,7 @@ import numpy as np
 
 from msim_gui.case.analysis import Analysis
 from msim_gui.case.archive import Damage
+from msim_gui.case.file import MAX_FINDINGS
 from msim_gui.case.state import Content
 from msim_gui.engine.map_names import map_label
 from msim_gui.engine.result import Chance, Match
@@ -11,8 +12,6 @@ from msim_gui.features.registry import FEATURES
 from msim_gui.library.packing import check_song
 from msim_gui.library.results import PriorArt
 from msim_gui.song.model import BAR, NOTE, Song
-
-MAX_FINDINGS = 1000
 
 
 def check_content(content: Content) -> None:

@@ -10,6 +10,7 @@ from msim_gui.errors import CaseError, ModelError, MsimError
 from msim_gui.files import write_atomically
 
 SUFFIX = ".msim"
+MAX_FINDINGS = 1000
 
 
 def is_case(path: str | Path) -> bool:

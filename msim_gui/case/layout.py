@@ -10,6 +10,7 @@ from weakref import WeakSet
 import numpy as np
 import safetensors.numpy
 
+from msim_gui.case.analysis import Analysis
 from msim_gui.case.archive import Damage
 from msim_gui.case.checks import check_content, check_stored_song
 from msim_gui.case.codec import Decoder, Encoder
@@ -79,11 +80,20 @@ def content_of(members: Mapping[str, bytes]) -> Content:
     return content
 
 
-def reads_differently(song: Song) -> bool:
-    """Whether a case's notes or bars are not those that this msim reads from the stored file.
+def reading_cautions(analysis: Analysis) -> list[str]:
+    """Names each song whose stored notes are not those that this msim reads from its stored file.
 
     That follows from a change to a reader, or from a case that was edited by other means.
     """
+    return [
+        f"The notes or bars that the case holds for song {side} are not those that this version "
+        "of msim reads from that song’s file. The results rest on the notes in the case."
+        for side, song in (("A", analysis.a), ("B", analysis.b))
+        if _reads_differently(song)
+    ]
+
+
+def _reads_differently(song: Song) -> bool:
     from msim_gui.song.load import with_settings
 
     if song not in _unverified or song.source is None:

@@ -142,10 +142,14 @@ class Figure:
 
     def copy(self) -> None:
         """Put the figure on the clipboard, as a picture and as SVG. Main thread only."""
-        content = QMimeData()
-        content.setImageData(self.image())
-        content.setData("image/svg+xml", self.svg())
-        QApplication.clipboard().setMimeData(content)
+        put_on_clipboard(self.image(), self.svg())
+
+
+def put_on_clipboard(image: QImage, svg: bytes) -> None:
+    content = QMimeData()
+    content.setImageData(image)
+    content.setData("image/svg+xml", svg)
+    QApplication.clipboard().setMimeData(content)
 
 
 def grid(figures: Sequence[Figure], columns: int = 1, gap: float = 10, title: str = "") -> Figure:

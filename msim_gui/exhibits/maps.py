@@ -6,11 +6,14 @@ As on screen, A's bars run down and B's run across.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPaintEngine, QPainter, QPainterPath, QPen
 
+from msim_gui.case.analysis import Analysis
+from msim_gui.case.maps import ENSEMBLE_MAPS, MASK, Map
 from msim_gui.exhibits import colours
 from msim_gui.exhibits.figure import INK, MUTED, PAGE_WIDTH, Figure, draw_text, font
 from msim_gui.exhibits.labels import axis_ticks, axis_title
@@ -72,6 +75,16 @@ def map_figure(
     return Figure(
         width, plot.bottom() + _AXIS_HEIGHT + has_blanks * _BLANK_KEY_HEIGHT, paint, title
     )
+
+
+def analysis_figure(analysis: Analysis, shown: Map, /, **layout: Any) -> Figure:
+    """One of a case's maps, titled with what a reader must know if it travels alone."""
+    title = shown.label
+    if shown.key == MASK:
+        title += f" (threshold {analysis.result.threshold:.3g})"
+    elif shown.key not in ENSEMBLE_MAPS and shown.key not in analysis.result.heatmaps:
+        title += ", not voting"
+    return map_figure(shown.values, analysis.a, analysis.b, title, shown.undefined, **layout)
 
 
 def draw_cells(
