@@ -14,20 +14,21 @@ _RELEASES = (0.05 * RATE, 2.5 * RATE)  # quick enough to end a clip, slow enough
 _DRUM_RING = 1.5 * RATE  # files give drums any length, and mean them to ring
 _PEAK, _LOUDNESS = 0.65, 0.17  # of full scale, at a song's loudest moments
 _KNEE = 0.7  # above this, peaks are rounded off rather than clipped
+_STAND_INS = {78: 79}  # the font's whistle is nine semitones flat, so its ocarina plays
 _PROBE, _PROBES = RATE // 8, 6
 
 
 class Mix:
     def __init__(self, songs: Sequence[tuple[Song, float, float | None]]) -> None:
         """Each song with its start in seconds, and its pan or None."""
-        self._voices = np.concatenate([_levelled(_voices(*placed)) for placed in songs])
-        self.frames = int(self._voices["end"].max(initial=0))
+        self.voices = np.concatenate([_levelled(_voices(*placed)) for placed in songs])
+        self.frames = int(self.voices["end"].max(initial=0))
 
     def render(self, start: int, count: int, *, tail_from: int | None = None) -> np.ndarray:
         """int16 [count, 2]. `tail_from` lays what rings on after that frame over the opening."""
-        sound = _sound(self._voices, start, count)
+        sound = _sound(self.voices, start, count)
         if tail_from is not None:
-            sound += _sound(self._voices, tail_from + start, count)
+            sound += _sound(self.voices, tail_from + start, count)
         loud = np.abs(sound) > _KNEE
         excess = (np.abs(sound[loud]) - _KNEE) / (1 - _KNEE)
         sound[loud] = np.sign(sound[loud]) * (_KNEE + (1 - _KNEE) * np.tanh(excess))
@@ -48,14 +49,17 @@ def _sound(voices: np.ndarray, start: int, count: int) -> np.ndarray:
 
 @cache
 def _keyboard() -> np.ndarray:
-    """[program, key, layer] -> zone, or -1. Keys past an instrument's range use its nearest."""
+    """[program, key, layer] -> zone, or -1. A key with no recording borrows the nearest."""
     font = load_font()
     keys = np.arange(128)[:, None]
     covers = {}
-    for program, zones in font.programs.items():
-        low, high = font.zones["low_key"][zones], font.zones["high_key"][zones]
-        nearest = keys if program == DRUM_KIT else np.clip(keys, low.min(), high.max())
-        covers[program] = np.where((low <= nearest) & (nearest <= high), zones, -1)
+    for program in font.programs:
+        zones = font.programs[_STAND_INS.get(program, program)]
+        cover = (font.zones["low_key"][zones] <= keys) & (keys <= font.zones["high_key"][zones])
+        if program != DRUM_KIT:
+            recorded = np.flatnonzero(cover.any(axis=1))
+            cover = cover[recorded[np.abs(keys - recorded).argmin(axis=1)]]
+        covers[program] = np.where(cover, zones, -1)
     layers = max(int((cover >= 0).sum(axis=1).max()) for cover in covers.values())
     table = np.full((DRUM_KIT + 1, 128, layers), -1)
     for program, cover in covers.items():

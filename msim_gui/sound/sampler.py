@@ -49,9 +49,9 @@ def add_voices(
         first = max(-offset - _RUN_UP, 0) // _TICK * _TICK
         last = min(voice.end - voice.start, len(out) - offset)
         held, step, left, right = float(voice.held), voice.step, voice.left, voice.right
-        looped, loop_first = zone.looped, zone.loop_first
+        looped, loop = zone.looped, zone.loop
         limit = zone.loop_last if looped else zone.last
-        loop = float(zone.loop_last - loop_first)
+        loop_first = limit - round(loop)
         x1 = x2 = y1 = y2 = b0 = a1 = a2 = gain = 0.0
         tuned_to = -1.0
         for tick in range(first, last, _TICK):
@@ -61,7 +61,7 @@ def add_voices(
             if fall > AUDIBLE_FALL + 0.05 or (place >= limit and not looped):
                 break
             if place >= limit:
-                place = loop_first + (place - loop_first) % loop
+                place = limit - loop + (place - limit) % loop
             slope = (min(min(age, held) / zone.attack, 1.0) * 10.0 ** (-5 * fall) - gain) / _TICK
 
             swept = min(min(age, held) / zone.sweep_attack, 1.0) - _fall(

@@ -23,7 +23,8 @@ _STAGES = ("attack", "hold", "decay", "sustain", "release")
 ZONE = np.dtype(
     [
         *((name, np.int64) for name in ("low_key", "high_key", "root_key", "choke_group")),
-        *((name, np.int64) for name in ("first", "last", "loop_first", "loop_last", "looped")),
+        *((name, np.int64) for name in ("first", "last", "loop_last", "looped")),
+        ("loop", np.float64),  # its length
         *((name, np.float64) for name in ("root_step", "cents_per_key", "gain", "pan")),
         *((name, np.float64) for name in ("cutoff", "resonance", "sweep")),  # cents, Q, cents
         *((name, np.float64) for name in _STAGES),  # of the volume; sustain is a fall, 0 to 1
@@ -122,9 +123,9 @@ def _zones(table: np.ndarray, samples: np.ndarray) -> np.ndarray:
     zones["root_key"] = np.where(amounts[_ROOT_KEY] < 0, sample["key"], amounts[_ROOT_KEY])
     zones["choke_group"] = amounts[_CHOKE_GROUP]
     zones["first"], zones["last"] = sample["first"], sample["last"]
-    zones["loop_first"] = sample["loop_first"] + amounts[_LOOP_FIRST]
     zones["loop_last"] = sample["loop_last"] + amounts[_LOOP_LAST]
-    zones["looped"] = (amounts[_LOOP_MODE] & 1) & (zones["loop_last"] > zones["loop_first"])
+    zones["loop"] = zones["loop_last"] - sample["loop_first"] - amounts[_LOOP_FIRST]
+    zones["looped"] = (amounts[_LOOP_MODE] & 1) & (zones["loop"] > 0)
     # A pitch envelope is replaced by the pitch at which it settles.
     settled = amounts[_ENVELOPE_TO_PITCH] * (1 - zones["sweep_sustain"])
     cents = amounts[_FINE_TUNE] + sample["cents"] + settled
@@ -135,4 +136,13 @@ def _zones(table: np.ndarray, samples: np.ndarray) -> np.ndarray:
     zones["pan"] = amounts[_PAN] / 500
     zones["cutoff"], zones["sweep"] = amounts[_CUTOFF], amounts[_SWEEP]
     zones["resonance"] = 10 ** (amounts[_RESONANCE] / 200) / np.sqrt(2)
+    _tune_loops(zones)
     return zones
+
+
+def _tune_loops(zones: np.ndarray) -> None:
+    """A loop of one cycle, rounded to whole samples, can be most of a semitone out."""
+    cycle = zones["root_step"] * RATE / (440 * 2 ** ((zones["root_key"] - 69) / 12))
+    rounded = np.abs(zones["loop"] - cycle) < 1
+    out_of_tune = np.abs(zones["loop"] / cycle - 1) > 0.012  # 20 cents; less is a wanted chorus
+    zones["loop"] = np.where(rounded & out_of_tune, cycle, zones["loop"])
