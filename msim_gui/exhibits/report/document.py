@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from msim_gui.exhibits.figure import PAGE_HEIGHT, PAGE_WIDTH, Figure
+from msim_gui.exhibits.figure import PAGE_HEIGHT, PAGE_WIDTH, Figure, grid
 
 SERIF = ("Times New Roman", "Liberation Serif", "Times", "DejaVu Serif")
 MARGIN = 66.0  # above and below the text
 QUOTE_INDENT = 14.0
+COLUMN_GAP = 10.0
 SHADE = "#eef0f3"
 
 
@@ -70,11 +71,17 @@ class Table:
 
 @dataclass(frozen=True)
 class Illustration:
-    """One numbered figure. A page may end between its pieces."""
+    """One numbered figure. A page may end between its rows."""
 
     caption: str
     pieces: tuple[Figure, ...]
     name: str  # of its files in an exhibit folder
+    columns: int = 1
+
+    @property
+    def rows(self) -> list[Figure]:
+        starts = range(0, len(self.pieces), self.columns)
+        return [grid(self.pieces[i : i + self.columns], self.columns, COLUMN_GAP) for i in starts]
 
 
 Block = Text | Table | Illustration

@@ -221,7 +221,7 @@ def _illustration(illustration: Illustration, number: int) -> list[_Strip]:
         )
 
     caption = _text(Text(illustration.caption, doc.CAPTION, f"Figure {number}."))
-    return [*caption, *map(strip, illustration.pieces)]
+    return [*caption, *map(strip, illustration.rows)]
 
 
 def _continued(name: str) -> tuple[_Strip, ...]:

@@ -64,7 +64,9 @@ def _describe(file: Any, title: str) -> None:
 
 def _define(file: Any, style: Style) -> None:
     if style.name not in file.styles:
-        file.styles.add_style(style.name, WD_STYLE_TYPE.PARAGRAPH).base_style = file.styles["Normal"]
+        file.styles.add_style(style.name, WD_STYLE_TYPE.PARAGRAPH).base_style = file.styles[
+            "Normal"
+        ]
     defined = file.styles[style.name]
     # The template's theme fonts and ornaments would override what is set here.
     for ornament in defined.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:contextualSpacing"):
@@ -158,7 +160,7 @@ def _row(grid: Any, cells: Sequence[str], keep_with_next: bool, heading: bool = 
 
 def _illustration(file: Any, illustration: Illustration, number: int) -> None:
     _caption(file, "Figure", number, illustration.caption)
-    for piece in illustration.pieces:
+    for piece in illustration.rows:
         width = Pt(piece.width * doc.fitting_scale(piece))
         run = file.add_paragraph(style=_FIGURE.name).add_run()
         picture = run.add_picture(io.BytesIO(piece.png()), width)

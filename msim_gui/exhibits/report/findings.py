@@ -1,0 +1,97 @@
+"""The report's pages on one finding."""
+
+from collections.abc import Iterator
+
+from msim_gui.engine.explain import explain
+from msim_gui.exhibits.chosen import Chosen, Entry
+from msim_gui.exhibits.figure import Figure
+from msim_gui.exhibits.histograms import contributions_figure, histograms_figure
+from msim_gui.exhibits.labels import match_bars
+from msim_gui.exhibits.notation.pages import notation_pages
+from msim_gui.exhibits.passages import score_of
+from msim_gui.exhibits.report import document as doc
+from msim_gui.exhibits.report.document import Block, Illustration, Table, Text
+from msim_gui.exhibits.report.words import inline, place, score
+from msim_gui.library.results import EarlierWork, PriorArt
+from msim_gui.song.labels import span_label
+
+_NOTATION_HEIGHT = 520  # leaves room on its page for a heading and a short caption
+
+
+def finding_blocks(chosen: Chosen, entry: Entry, first: bool) -> Iterator[Block]:
+    a, b, finding = chosen.analysis.a, chosen.analysis.b, entry.finding
+    why = explain(a, b, finding.match, chosen.analysis.result)
+    bars = match_bars(a, b, finding.match)
+    yield Text(f"{entry.name}: {bars}", doc.SUBHEADING, new_page=not first)
+    if finding.caption.strip():
+        yield Text(finding.caption.strip(), doc.QUOTE, "Author’s caption.")
+    if finding.notes.strip():
+        yield Text(finding.notes.strip(), doc.QUOTE, "Private notes.")
+    who = "The author picked" if finding.selection.hand_picked else "The model found"
+    yield Text(f"{who} these bars. {why.summary}")
+    yield Illustration(
+        f"{entry.name} in notation: song A above song B, lined up beat by beat.",
+        _notation(chosen, entry),
+        f"{entry.slug}-notation",
+    )
+    yield Table(
+        f"{entry.name} in numbers. Each can be checked against the notation.",
+        ("Measure", "Count", "What is counted"),
+        tuple((row.label, row.value, row.meaning) for row in why.counts),
+        (80, 145, 225),
+    )
+    for section in why.sections:
+        yield Text(inline(section.text), lead=f"{section.title}.")
+    if why.histograms:
+        yield Illustration(
+            f"{entry.name}: the two passages’ profiles on each feature, overlaid.",
+            (histograms_figure(why.histograms),),
+            f"{entry.slug}-profiles",
+        )
+    if why.contributions:
+        yield Illustration(
+            f"{entry.name}: each map’s share of the evidence.",
+            (contributions_figure(why.contributions),),
+            f"{entry.slug}-evidence",
+        )
+    if finding.prior_art:
+        yield from _prior_art(chosen, entry, finding.prior_art)
+
+
+def _notation(chosen: Chosen, entry: Entry, work: EarlierWork | None = None) -> tuple[Figure, ...]:
+    engraved = score_of(chosen.content, entry.finding, work)
+    return tuple(notation_pages(engraved, height=_NOTATION_HEIGHT))
+
+
+def _prior_art(chosen: Chosen, entry: Entry, art: PriorArt) -> Iterator[Block]:
+    searched, other = ("A", "B") if art.side == "a" else ("B", "A")
+    yield Text(f"Prior art for {entry.name.lower()}", doc.SUBHEADING)
+    yield Text(
+        f"{inline(art.sentence())} In this search {other}’s passage scores "
+        f"{art.reference_score:.2f} against {searched}’s (model: {inline(art.model_label)})."
+    )
+    if not art.works:
+        return
+    yield Table(
+        "Works that the author chose from that search.",
+        ("Work", "Passage", "Score", f"As close as {other}"),
+        tuple(
+            (
+                inline(work.credit),
+                place(work.song, work.match.bars_b),
+                score(work.match.score, art.reference_score),
+                "yes" if work.as_close else "no",
+            )
+            for work in art.works
+        ),
+        (235, 95, 45, 75),
+    )
+    for number, work in enumerate(art.works, 1):
+        source = work.song.source
+        file = f" File: {inline(source.name)}, SHA-256 {source.sha256}." if source else ""
+        yield Illustration(
+            f"{entry.name} with {inline(work.credit)}, {span_label(work.song, work.match.bars_b)}, "
+            f"on the third staff.{file}",
+            _notation(chosen, entry, work),
+            f"{entry.slug}-prior-art-{number}",
+        )

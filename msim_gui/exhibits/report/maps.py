@@ -1,0 +1,94 @@
+"""The report's section of maps, and its list of everything that the model matched."""
+
+from collections.abc import Iterator, Sequence
+
+from msim_gui.case.analysis import Analysis
+from msim_gui.case.maps import MASK, Map, pinned_map, result_map
+from msim_gui.exhibits.chosen import Chosen
+from msim_gui.exhibits.figure import PAGE_WIDTH, Figure
+from msim_gui.exhibits.labels import match_parts, match_relation
+from msim_gui.exhibits.maps import Outline, analysis_figure
+from msim_gui.exhibits.report.document import COLUMN_GAP, Block, Illustration, Table, Text
+from msim_gui.exhibits.report.words import chance, inline, place, score
+
+_MOST_LISTED = 12
+
+
+def map_blocks(chosen: Chosen) -> Iterator[Block]:
+    analysis, result = chosen.analysis, chosen.analysis.result
+    yield Text(
+        "Each map sets every bar of song A (down the side) against every bar of song B (along the "
+        "bottom). Yellow is most alike and dark purple least, on a scale that is the same for "
+        "every pair of songs. A map only points to passages: what they share must be judged from "
+        "the notes, the rhythm and the harmony."
+    )
+    outlines = [
+        Outline(entry.finding.match.bars_a, entry.finding.match.bars_b, entry.tag)
+        for entry in chosen.entries
+    ]
+    caption = f"The passages whose score reaches the threshold of {result.threshold:.3g}."
+    if not result.matches:
+        caption += " There are none, so the whole map is dark."
+    if outlines:
+        caption += " Numbered boxes mark the passages of Table 1."
+    mask = analysis_figure(analysis, result_map(analysis, MASK), outlines=outlines, tallest=330)
+    yield Illustration(caption, (mask,), "mask")
+    if result.matches and not analysis.alone:
+        yield _matches(analysis)
+    voting = [result_map(analysis, key) for key in result.heatmaps]
+    yield Illustration(
+        "The maps on which the model’s scores rest. Each compares the bars in one respect, so "
+        "unrelated songs also have bright areas here.",
+        _small(analysis, voting),
+        "map",
+        columns=2,
+    )
+    pinned = [pinned_map(analysis, entry) for entry in chosen.content.pinned]
+    if pinned:
+        caption = "Further maps chosen by the author. They do not vote: no score depends on them."
+        yield Illustration(caption, _small(analysis, pinned), "pinned", columns=2)
+    yield Table(
+        "What each map compares, and its weight in the model.",
+        ("Map", "What it compares", "Weight"),
+        tuple((entry.label, entry.meaning, _weight(entry)) for entry in (*voting, *pinned)),
+        (130, 265, 55),
+    )
+
+
+def _small(analysis: Analysis, maps: Sequence[Map]) -> tuple[Figure, ...]:
+    width = (PAGE_WIDTH - COLUMN_GAP) / 2
+    return tuple(analysis_figure(analysis, entry, width=width, tallest=150) for entry in maps)
+
+
+def _weight(entry: Map) -> str:
+    return "no vote" if entry.weight is None else f"{entry.weight:.0%}"
+
+
+def _matches(analysis: Analysis) -> Table:
+    a, b, result = analysis.a, analysis.b, analysis.result
+    aligned = any(match.part_a is not None for match in result.matches)
+    rows = [
+        (
+            str(rank),
+            place(a, match.bars_a),
+            place(b, match.bars_b),
+            f"{inline(match_parts(a, b, match))}\n{match_relation(match)}",
+            score(match.score, result.threshold),
+            chance(match),
+        )
+        for rank, match in enumerate(result.matches[:_MOST_LISTED], 1)
+    ]
+    header = ("Rank", "Song A", "Song B", "Parts", "Score", "By chance")
+    shares = (34, 76, 76, 140, 40, 84)
+    kept = [0, 1, 2, 3, 4, 5] if aligned else [0, 1, 2, 4]
+    caption = "Every match that the model found, strongest first."
+    if len(result.matches) > _MOST_LISTED:
+        caption = f"The {_MOST_LISTED} strongest of the model’s {len(result.matches)} matches."
+    if any(match.repeats for match in result.matches):
+        caption += " Material that recurs is listed once, and is bright on the map at each place."
+    return Table(
+        caption,
+        tuple(header[i] for i in kept),
+        tuple(tuple(row[i] for i in kept) for row in rows),
+        tuple(shares[i] for i in kept),
+    )
