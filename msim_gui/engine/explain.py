@@ -1,0 +1,270 @@
+"""Why two passages match, in plain words. The Why panel and the report both print this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from msim_gui.engine.counts import Counts, Marking, arrange_match, count_notes, mark_notes
+from msim_gui.engine.harmony import Harmony, harmony_of, passage_key
+from msim_gui.engine.map_names import map_label
+from msim_gui.engine.model import SHIPPED, load_model
+from msim_gui.engine.profiles import Histogram, passage_histograms
+from msim_gui.engine.result import Comparison, Match
+from msim_gui.engine.written import QUARTER, SIXTEENTH, Line, simplifications
+from msim_gui.song.key import transposed_symbol
+from msim_gui.song.labels import span_label
+from msim_gui.song.model import Barring, Song
+from msim_gui.song.reading import counted
+from msim_gui.song.rendition import Excerpt
+
+COMMONPLACE = "Made of common material, such as scales, repeated notes or stock accompaniment."
+_MOST_CHORDS = 12
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    value: str  # with its denominator
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    sentences: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentences)
+
+
+@dataclass(frozen=True)
+class Contribution:
+    name: str
+    label: str
+    share: float  # negative where the map speaks against the match
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """All of its text is plain, and may quote users' part names."""
+
+    summary: str
+    counts: tuple[Row, ...]
+    sections: tuple[Section, ...]
+    contributions: tuple[Contribution, ...]  # largest first
+    histograms: tuple[Histogram, ...]
+    cautions: tuple[str, ...]
+
+
+def explain(a: Song, b: Song, match: Match, result: Comparison) -> Explanation:
+    counts, marking = count_notes(a, b, match), mark_notes(a, b, match)
+    first, second = arrange_match(a, b, match).excerpts
+    ranked = sorted(match.contributions.items(), key=lambda item: -item[1])
+    return Explanation(
+        summary(counts),
+        _rows(counts, a, b, match),
+        (
+            Section("How unusual", _rarity(match, result)),
+            Section("What was compared", _compared(marking, match)),
+            Section("Rhythm", _rhythm(marking, first, second)),
+            Section("Chords", _chords(first, second)),
+        ),
+        tuple(Contribution(name, map_label(name), share) for name, share in ranked),
+        passage_histograms(a, b, match, result.heatmaps),
+        cautions(a, b, result),
+    )
+
+
+def summary(counts: Counts) -> str:
+    empty = [side for side, notes in (("A", counts.notes_a), ("B", counts.notes_b)) if not notes]
+    if empty:
+        return f"No note starts in these bars of {' or '.join(empty)}: there is nothing to count."
+    if not counts.same_pitch and not counts.same_rhythm:
+        return (
+            f"None of A’s {counted(counts.notes_a, 'note')} and B’s {counts.notes_b:,} "
+            "were found to correspond."
+        )
+    return (
+        f"Of {counted(counts.notes_a, 'note')} in A and {counts.notes_b:,} in B, "
+        f"{counts.both:,} {'has' if counts.both == 1 else 'have'} the same pitch and rhythm; "
+        f"{counts.near:,} {'is a near miss' if counts.near == 1 else 'are near misses'}."
+    )
+
+
+def cautions(a: Song, b: Song, result: Comparison) -> tuple[str, ...]:
+    """Why the model's measured error rates do not describe this result, if they do not."""
+    reasons = []
+    if abs(result.threshold - result.model.threshold) > 1e-9:
+        reasons.append(
+            f"The threshold was changed from {result.model.threshold:.3g} to {result.threshold:.3g}"
+        )
+    narrowed = [side for side, song in (("A", a), ("B", b)) if _narrowed(song)]
+    if narrowed:
+        reasons.append(f"Only chosen parts or lines of {' and '.join(narrowed)} were compared")
+    if all(result.model.sha256 != load_model(name).identity.sha256 for name in SHIPPED):
+        reasons.append("The model is not one that comes with this version of msim")
+    return tuple(f"{reason}, so the measured error rates do not apply." for reason in reasons)
+
+
+def _narrowed(song: Song) -> bool:
+    chosen = song.settings.parts
+    pitched = {i for i, part in enumerate(song.parts) if part.role != "drums"}
+    return song.settings.top_line or (chosen is not None and not pitched <= set(chosen))
+
+
+def _percent(share: float) -> str:
+    """Rounding never makes "all" or "none" of what is not."""
+    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+
+
+def _rows(counts: Counts, a: Song, b: Song, match: Match) -> tuple[Row, ...]:
+    def of_both(count: int) -> str:
+        if counts.notes_a == counts.notes_b:
+            return f"{count:,} of {counted(counts.notes_a, 'note')} in each"
+        return f"{count:,} of {counts.notes_a:,} in A, of {counts.notes_b:,} in B"
+
+    def share(song: Song, bars: range) -> str:
+        unit = "time step" if song.barring is Barring.TIME_GRID else "bar"
+        part = _percent(len(bars) / song.bar_count)
+        return f"{len(bars):,} of {counted(song.bar_count, unit)} ({part})"
+
+    mean = (counts.notes_a + counts.notes_b) / 2
+    return (
+        Row(
+            "Same pitch",
+            of_both(counts.same_pitch),
+            "Aligned notes with the same name in a common key, in any octave.",
+        ),
+        Row(
+            "Same rhythm",
+            of_both(counts.same_rhythm),
+            "Aligned notes of the same length, or with the same time to the next note.",
+        ),
+        Row("Both", of_both(counts.both), "Same pitch and same rhythm: the shared notes."),
+        Row(
+            "Near misses",
+            of_both(counts.near),
+            "The same pitch in another rhythm, or the same rhythm one or two semitones apart.",
+        ),
+        Row(
+            "Longest run",
+            f"{counted(counts.longest_run, 'note')}; {counts.longest_shared_run:,} with rhythm too",
+            "The same pitches one after another, with no other note between them in A or B.",
+        ),
+        Row(
+            "Melodic identity",
+            f"{_percent(counts.identity)} ({counts.identical:,} of a mean {mean:,g} notes)",
+            "Percent melodic identity (Savage and others): identical pitches when the passages "
+            "are aligned from end to end, over their mean length. It ignores rhythm.",
+        ),
+        Row("Share of A", share(a, match.bars_a), "This passage against all of A, as played."),
+        Row("Share of B", share(b, match.bars_b), "This passage against all of B, as played."),
+    )
+
+
+def _rarity(match: Match, result: Comparison) -> tuple[str, ...]:
+    verdict = "reaches" if match.score >= result.threshold else "is below"
+    digits = next(
+        (d for d in (2, 3, 4) if f"{match.score:.{d}f}" != f"{result.threshold:.{d}f}"), 2
+    )
+    sentences = [
+        f"The score of {match.score:.{digits}f} {verdict} the threshold of "
+        f"{result.threshold:.{digits}f}."
+    ]
+    if match.chance:
+        sentences += [match.chance.sentence(), "This allows for having searched both whole songs."]
+    else:
+        sentences.append("This model does not estimate how often unrelated songs score as high.")
+    if match.commonplace:
+        sentences.append(COMMONPLACE)
+    if match.repeats:
+        places = counted(len(match.repeats), "other pair")
+        sentences.append(f"The same material recurs in {places} of places.")
+    return tuple(sentences)
+
+
+def _compared(marking: Marking, match: Match) -> tuple[str, ...]:
+    sides = (("A", marking.line_a, match.bars_a), ("B", marking.line_b, match.bars_b))
+    sentences = [
+        f"{side}: {span_label(line.song, bars)}, {line.name}." for side, line, bars in sides
+    ]
+    key_a, key_b = (passage_key(line.song, bars).name for _, line, bars in sides)
+    keys = f"{key_a} in both" if key_a == key_b else f"{key_a} in A and {key_b} in B"
+    sentences.append(f"The key is estimated as {keys}.")
+    if shift := match.transposition:
+        sentences.append(
+            f"B lies {counted(abs(shift), 'semitone')} {'above' if shift > 0 else 'below'} A, "
+            "and pitches are compared after removing that shift."
+        )
+    if match.time_ratio != 1:
+        values = {2.0: "twice", 0.5: "half"}.get(match.time_ratio, f"{match.time_ratio:g} times")
+        sentences.append(f"B’s note values are {values} A’s, and are compared in that proportion.")
+    return (*sentences, *(text for side in sides for text in simplifications(*side)))
+
+
+def _pace(excerpt: Excerpt) -> str:
+    song, bars = excerpt.song, excerpt.bars
+    seconds = float(np.diff(song.span_seconds(bars))[0])
+    if song.barring is Barring.TIME_GRID:
+        return f"lasts {seconds:.0f} seconds"
+    metres = song.bars[["beats", "beat_unit"]][bars.start : bars.stop].tolist()
+    named = " and ".join(dict.fromkeys(f"{beats}/{unit}" for beats, unit in metres))
+    tempo = 60 * float(np.diff(song.span_quarters(bars))[0]) / seconds
+    return f"is in {named} at {tempo:.0f} quarter notes a minute"
+
+
+def _rhythm(marking: Marking, first: Excerpt, second: Excerpt) -> tuple[str, ...]:
+    sentences = [f"A {_pace(first)}; B {_pace(second)}."]
+    onsets_a = first.beats(marking.line_a.onsets[marking.places_a] / QUARTER)
+    onsets_b = second.beats(marking.line_b.onsets[marking.places_b] / QUARTER)
+    if not len(onsets_a) or not len(onsets_b):
+        return tuple(sentences)
+    together = np.intersect1d(np.round(onsets_a * QUARTER), np.round(onsets_b * QUARTER))
+    sentences.append(
+        f"Lined up, {len(together):,} of A’s {counted(len(onsets_a), 'note')} and of B’s "
+        f"{len(onsets_b):,} start at the same moment, whatever their pitch."
+    )
+    barred = Barring.TIME_GRID not in (first.song.barring, second.song.barring)
+    if barred and marking.shared.any():
+        here, there = marking.pairs[marking.shared].T
+        ratio = second.passage.time_ratio
+        apart = _into_bar(marking.line_a, here) - _into_bar(marking.line_b, there) / ratio
+        sentences.append(
+            f"{int((np.abs(apart) < SIXTEENTH / 4).sum()):,} of the "
+            f"{counted(len(here), 'shared note')} fall at the same place in the bar."
+        )
+    return tuple(sentences)
+
+
+def _into_bar(line: Line, places: np.ndarray) -> np.ndarray:
+    onsets = line.onsets[places]
+    bar = np.searchsorted(line.barlines, onsets, side="right") - 1
+    return onsets - np.array([line.bar_origin(i) for i in bar.tolist()])
+
+
+def _progression(harmony: Harmony, semitones: int) -> str:
+    texts = [transposed_symbol(c.text, semitones) for c in harmony.chords if c.pitch_classes]
+    return " – ".join(texts[:_MOST_CHORDS]) + (" and more" if len(texts) > _MOST_CHORDS else "")
+
+
+def _chords(first: Excerpt, second: Excerpt) -> tuple[str, ...]:
+    ours, theirs = (harmony_of(excerpt.song, excerpt.bars) for excerpt in (first, second))
+    if not ours or not theirs:
+        lacking = "B has no" if ours else "A has no" if theirs else "Neither passage has"
+        return (f"{lacking} chord symbols or chordal accompaniment, so chords are not compared.",)
+    shift = second.passage.transposition
+    beats = np.arange(first.start, first.end - 1e-6)
+    beats = beats[(beats >= second.start - 1e-6) & (beats < second.end - 1e-6)]
+    here, there = ours.triads_at(first.quarters(beats)), theirs.triads_at(second.quarters(beats))
+    both = (here[:, 0] >= 0) & (there[:, 0] >= 0)
+    same = both & ((there[:, 0] - here[:, 0] - shift) % 12 == 0) & (here[:, 1] == there[:, 1])
+    sentences = [
+        f"The chords have the same root and third on {int(same.sum()):,} of the "
+        f"{counted(int(both.sum()), 'quarter-note beat')} where both passages have one.",
+        f"A: {_progression(ours, 0)}.",
+        f"B{', in A’s key' if shift % 12 else ''}: {_progression(theirs, -shift)}.",
+    ]
+    if guessed := [side for side, h in (("A", ours), ("B", theirs)) if h.estimated]:
+        sentences.append(f"The chords of {' and '.join(guessed)} are estimated from the notes.")
+    return tuple(sentences)

@@ -1,0 +1,1 @@
+"""Aligned passages in engraved notation: score, then systems, then pages or MusicXML."""

@@ -1,0 +1,223 @@
+"""What is to be engraved: one staff for each passage, on the beats of their arrangement."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+
+from msim_gui.engine.counts import Mark, Marking, arrange_match, mark_notes
+from msim_gui.engine.harmony import harmony_of, passage_key
+from msim_gui.engine.result import Match
+from msim_gui.engine.written import EIGHTH, QUARTER, Line, is_compound, simplifications
+from msim_gui.exhibits.notation.rhythm import Bar, Note, Symbol, write_bar
+from msim_gui.exhibits.notation.spelling import Clef, Pitch, choose_clef, degree, spell
+from msim_gui.song.key import Key, key_of, transposed_symbol
+from msim_gui.song.labels import bar_label, span_label
+from msim_gui.song.model import Barring, Song
+from msim_gui.song.rendition import Excerpt, Rendition
+
+
+@dataclass(frozen=True, eq=False)
+class Staff:
+    """Its ticks are written ones, from 0 at the passage's first barline."""
+
+    excerpt: Excerpt
+    line: Line
+    notes: tuple[Note, ...]
+    bars: tuple[Bar, ...]
+    key: Key  # of the signature
+    clef: Clef
+    chords: tuple[tuple[int, str], ...]
+    tick: Fraction  # in beats
+
+    @property
+    def side(self) -> str:
+        return self.excerpt.passage.name
+
+    @property
+    def barred(self) -> bool:
+        return self.excerpt.song.barring is not Barring.TIME_GRID
+
+    @property
+    def source(self) -> str:
+        """Its bars and its part, in words."""
+        return f"{span_label(self.excerpt.song, self.excerpt.bars)}, {self.line.name}"
+
+    @cached_property
+    def start(self) -> Fraction:
+        return Fraction(self.excerpt.start).limit_denominator(QUARTER)
+
+    def beat(self, ticks: int) -> Fraction:
+        return self.start + ticks * self.tick
+
+    def bars_between(self, start: Fraction, end: Fraction) -> Sequence[Bar]:
+        return _overlapping(
+            self.bars, (start - self.start) / self.tick, (end - self.start) / self.tick
+        )
+
+    def symbols(self, bar: Bar) -> list[Symbol]:
+        return write_bar(bar, _overlapping(self.notes, bar.start, bar.end), self.key.sharps)
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    staves: tuple[Staff, ...]
+    links: tuple[Mapping[int, tuple[int, Mark]], ...]
+    """For each staff but the last: a note's counterpart on the next, by index in `song.notes`."""
+    degrees: bool
+    statement: str  # what the switches changed
+    remarks: tuple[str, ...]  # what else a reader must know
+
+    @property
+    def disclosure(self) -> str:
+        return " ".join((self.statement, *self.remarks))
+
+
+def aligned_score(
+    a: Song,
+    b: Song,
+    match: Match,
+    rendition: Rendition | None = None,
+    *,
+    earlier: Sequence[tuple[Song, Match]] = (),
+    degrees: bool = False,
+    chords: bool = False,
+    names: tuple[str, str] = ("A", "B"),
+) -> Score:
+    """A above B, then each `earlier` work, whose match has A as its side A."""
+    arrangement = arrange_match(a, b, match, rendition, earlier, names)
+    markings = [mark_notes(a, song, its) for song, its in ((b, match), *earlier)]
+    first, *others = arrangement.excerpts
+    key = passage_key(a, match.bars_a)
+    top = _staff(first, markings[0].line_a, markings[0].marks_a, key, chords)
+    pairs = [_alike(marking, markings[0].marks_a) for marking in markings]
+
+    staves, tonics = [top], [key]
+    for excerpt, marking, alike in zip(others, markings, pairs, strict=True):
+        marks = dict.fromkeys(marking.marks_b, Mark.DIFFERENT) | dict(alike.values())
+        above = excerpt.passage.transposition + excerpt.shift
+        tonics.append(key_of(key.tonic + above, key.mode))
+        signature = (
+            key if arrangement.rendition.same_key else passage_key(excerpt.song, excerpt.bars)
+        )
+        staff = _staff(excerpt, marking.line_b, marks, signature, chords)
+        staves.append(_agreeing(staff, tonics[-1], top, alike))
+
+    links = [pairs[0]] + [
+        {
+            upper[index][0]: lower[index]
+            for index in upper.keys() & lower.keys()
+            if upper[index][1] is lower[index][1] is Mark.SHARED
+        }
+        for upper, lower in pairwise(pairs)
+    ]
+    remarks = _remarks(staves, tonics if degrees else None, chords)
+    return Score(tuple(staves), tuple(links), degrees, arrangement.statement(heard=False), remarks)
+
+
+def _overlapping(spans: Sequence, start: float | Fraction, end: float | Fraction) -> Sequence:
+    first = bisect_right(spans, start, key=lambda span: span.end)
+    return spans[first : bisect_left(spans, end, key=lambda span: span.start)]
+
+
+def _alike(marking: Marking, shown: Mapping[int, Mark]) -> dict[int, tuple[int, Mark]]:
+    """For each shown note of A that is shared or a near miss: its counterpart and their mark."""
+    ours = marking.line_a.indices[marking.pairs[:, 0]].tolist()
+    theirs = marking.line_b.indices[marking.pairs[:, 1]].tolist()
+    return {
+        index: (other, mark)
+        for index, other, mark in zip(ours, theirs, marking.pair_marks, strict=True)
+        if mark is not Mark.DIFFERENT and index in shown
+    }
+
+
+def _staff(
+    excerpt: Excerpt, line: Line, marks: Mapping[int, Mark], key: Key, chords: bool
+) -> Staff:
+    ratio = Fraction(excerpt.passage.time_ratio).limit_denominator(12)
+    rewritten = excerpt.rendition.same_tempo and ratio in (Fraction(1, 2), 2)
+    scale = 1 / float(ratio) if rewritten else 1.0
+    origin = line.span(excerpt.bars)[0]
+
+    def written(ticks: float) -> int:
+        return round((ticks - origin) * scale)
+
+    places = line.within(excerpt.bars)
+    if places.start and line.ends[places.start - 1] > origin:
+        places = range(places.start - 1, places.stop)
+    pitches = spell((line.pitches[places] + excerpt.shift).tolist(), key)
+    columns = (column[places].tolist() for column in (line.onsets, line.ends, line.indices))
+    notes = tuple(
+        Note(written(start), written(end), pitch, index, marks.get(index), degree(pitch, key))
+        for pitch, start, end, index in zip(pitches, *columns, strict=True)
+    )
+
+    bars = []
+    for bar in excerpt.bars:
+        _, _, beats, unit = excerpt.song.bars[bar].tolist()
+        compound = is_compound(beats, unit)
+        start, end = map(written, line.barlines[bar : bar + 2].tolist())
+        cell = round((EIGHTH if compound else QUARTER) * scale)
+        metre, label = _metre(beats, unit, scale), bar_label(excerpt.song, bar)
+        if end > start:
+            bars.append(
+                Bar(start, end, written(line.bar_origin(bar)), metre, compound, cell, label)
+            )
+
+    harmony = harmony_of(excerpt.song, excerpt.bars) if chords else None
+    symbols = tuple(
+        (max(written(chord.onset * QUARTER), 0), transposed_symbol(chord.text, excerpt.shift))
+        for chord in (harmony.chords if harmony else ())
+    )
+    tick = Fraction(1, QUARTER) / (1 if rewritten else ratio)
+    return Staff(excerpt, line, notes, tuple(bars), key, choose_clef(pitches), symbols, tick)
+
+
+def _metre(beats: int, unit: int, scale: float) -> tuple[int, int]:
+    if (beats, scale) == (4, 0.5) or (scale == 2 and (beats == 2 or unit == 1)):
+        return round(beats * scale), unit
+    return beats, round(unit / scale)
+
+
+def _agreeing(staff: Staff, tonic: Key, top: Staff, alike: Mapping[int, tuple[int, Mark]]) -> Staff:
+    """The same note is given the same degree as on the top staff, and in one key the same name."""
+    above = staff.excerpt.passage.transposition + staff.excerpt.shift
+    models = {alike[note.index][0]: note for note in top.notes if note.index in alike}
+    in_tonic = spell([note.pitch.midi for note in staff.notes], tonic)
+    notes = []
+    for note, counted in zip(staff.notes, in_tonic, strict=True):
+        model, pitch = models.get(note.index), note.pitch
+        if model and (pitch.midi - model.pitch.midi - above) % 12 == 0:
+            if above % 12 == 0 and staff.key.sharps == top.key.sharps:
+                pitch = Pitch(pitch.midi, model.pitch.fifths)
+            notes.append(replace(note, pitch=pitch, degree=model.degree))
+        else:
+            notes.append(replace(note, degree=degree(counted, tonic)))
+    return replace(staff, notes=tuple(notes))
+
+
+def _remarks(staves: list[Staff], tonics: list[Key] | None, chords: bool) -> tuple[str, ...]:
+    top, *others = staves
+    remarks = []
+    for staff in others:
+        if (ratio := staff.tick * QUARTER) != 1:
+            longer = f"{ratio.denominator} of {staff.side} to {ratio.numerator} of {top.side}"
+            remarks.append(f"Quarter notes are lined up {longer}.")
+    for staff in others[1:]:
+        remarks.append(
+            f"{staff.side} is marked against {top.side}; its lines join notes that all three share."
+        )
+    for staff in staves:
+        remarks += simplifications(staff.side, staff.line, staff.excerpt.bars)
+    if tonics:
+        names = [key.name.split()[0] for key in tonics]
+        each = " and ".join(f"{name} in {s.side}" for name, s in zip(names, staves, strict=True))
+        remarks.append(f"Scale degrees count from {names[0] if len(set(names)) == 1 else each}.")
+    for staff in staves if chords else ():
+        if not staff.chords:
+            remarks.append(f"{staff.side} has no chords.")
+        elif not staff.excerpt.song.chords:
+            remarks.append(f"{staff.side}’s chords are estimated from its notes.")
+    return tuple(remarks)
