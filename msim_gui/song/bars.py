@@ -32,6 +32,7 @@ def lay_bars(changes: Iterable[tuple[float, Metre]], end: float) -> tuple[np.nda
         for start, stop, length in zip(starts, [*starts[1:], end], lengths, strict=True)
     ]
     limits.BARS.check(sum(counts))
+    limits.QUARTERS.check(end)
     runs = [s + np.arange(n) * length for s, n, length in zip(starts, counts, lengths, strict=True)]
     barlines = np.concatenate([*runs, [starts[-1] + counts[-1] * lengths[-1]]])
     bars = np.zeros(sum(counts), BAR)

@@ -6,7 +6,7 @@ import numpy as np
 
 from msim_gui.errors import SongError
 from msim_gui.song.key import transposed_symbol
-from msim_gui.song.model import Song
+from msim_gui.song.model import ChordSymbol, Song
 
 _HAIR = 1e-9
 _TOGETHER = 0.07  # quarters: notes that start this close are one chord
@@ -61,16 +61,17 @@ def transposed(song: Song, semitones: int) -> Song:
     pitches = notes["pitch"].astype(np.int64) + semitones
     pitches = np.where(pitches > 127, 116 + (pitches - 116) % 12, pitches)
     notes["pitch"] = np.where(pitches < 0, pitches % 12, pitches)
-    chords = tuple(
-        replace(
-            chord,
-            text=transposed_symbol(chord.text, semitones),
-            root=(chord.root + semitones) % 12,
-            pitch_classes=tuple((pitch + semitones) % 12 for pitch in chord.pitch_classes),
-        )
-        for chord in song.chords
-    )
+    chords = tuple(transposed_chord(chord, semitones) for chord in song.chords)
     return replace(song, notes=notes, chords=chords, source=None)
+
+
+def transposed_chord(chord: ChordSymbol, semitones: int) -> ChordSymbol:
+    return replace(
+        chord,
+        text=transposed_symbol(chord.text, semitones),
+        root=(chord.root + semitones) % 12,
+        pitch_classes=tuple((pitch + semitones) % 12 for pitch in chord.pitch_classes),
+    )
 
 
 def top_line(notes: np.ndarray) -> np.ndarray:

@@ -1,17 +1,18 @@
 """Which format a file is in, told by its content, and the reader for it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import PurePath
+from types import ModuleType
 
 from msim_gui.errors import SongError
+from msim_gui.song import limits
 from msim_gui.song.reading import Reading
-from msim_gui.song.text import decode_text
+from msim_gui.song.text import decode_text, one_line
 
 SUFFIXES = (".mid", ".midi", ".kar", ".rmi", ".musicxml", ".xml", ".mxl", ".krn", ".abc", ".mei")
-
-Reader = Callable[[bytes, int | None], Reading]
 
 _FORMATS = "msim reads MIDI, MusicXML, Humdrum kern, ABC and MEI"
 _AUDIO = (
@@ -47,10 +48,30 @@ _TEXT_FORMATS = (
 _HEAD = 2**18  # bytes that may come before a text format shows itself
 
 
-def reader_for(data: bytes, name: str) -> Reader:
+def read_file(data: bytes, name: str, tune: int | None) -> Reading:
+    with _reader(data, name) as (format_name, module):
+        return getattr(module, f"read_{format_name}")(data, tune)
+
+
+def tune_titles(data: bytes, name: str) -> tuple[str, ...]:
+    """The tunes of a file that can hold several, without reading their music."""
+    with _reader(data, name) as (_, module):
+        return module.tune_titles(data) if hasattr(module, "tune_titles") else ()
+
+
+@contextmanager
+def _reader(data: bytes, name: str) -> Iterator[tuple[str, ModuleType]]:
     """Readers are imported on first use: they bring numba or music21 with them."""
+    limits.BYTES.check(len(data))
     format_name = _identify(data, PurePath(name).suffix.lower())
-    return getattr(import_module(f"msim_gui.song.read_{format_name}"), f"read_{format_name}")
+    module = import_module(f"msim_gui.song.read_{format_name}")
+    try:
+        yield format_name, module
+    except (SongError, MemoryError):
+        raise
+    except Exception as error:  # zipfile, zlib and music21 share no base class for bad input
+        cause = one_line(str(error))[:200]
+        raise SongError(f"the file is damaged, or breaks its format's rules ({cause})") from error
 
 
 def _identify(data: bytes, suffix: str) -> str:

@@ -1,7 +1,7 @@
 """From a file, and the user's choices about it, to a Song."""
 
 import hashlib
-import os
+import stat
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -15,13 +15,22 @@ from msim_gui.progress import Progress, silent
 from msim_gui.song import limits
 from msim_gui.song.barring import choose_bars
 from msim_gui.song.edit import in_order, top_line
-from msim_gui.song.formats import SUFFIXES, reader_for
+from msim_gui.song.formats import SUFFIXES, read_file, tune_titles
 from msim_gui.song.model import ReadSettings, Song, Source
 from msim_gui.song.reading import Reading
 from msim_gui.song.roles import describe_parts
 from msim_gui.song.text import one_line
 
-__all__ = ["SUFFIXES", "find_songs", "load_song", "read_song", "reload_song", "with_settings"]
+__all__ = [
+    "SUFFIXES",
+    "find_songs",
+    "load_song",
+    "read_song",
+    "reload_song",
+    "song_bytes",
+    "tune_titles",
+    "with_settings",
+]
 
 _AS_WRITTEN = ReadSettings()
 # A change of settings then costs no second parse, which takes seconds for a long score.
@@ -37,14 +46,24 @@ def load_song(
 ) -> Song:
     """Read a music file. `choices` are fields of ReadSettings. Bad input raises SongError."""
     file = Path(path)
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(min(file.stat().st_size or limits.BYTES.most, limits.BYTES.most) + 1)
-    except OSError as error:
-        cause = "this is a folder, not a file" if os.path.isdir(file) else error.strerror  # noqa: PTH112
-        raise SongError(f"{path}: {cause}") from error
+    data = song_bytes(path)
     settings = replace(settings, **choices)
     return read_song(data, file.name, settings, path=str(file.absolute()), progress=progress)
+
+
+def song_bytes(path: str | Path) -> bytes:
+    """A file's bytes, unless it is over the limit or no ordinary file."""
+    try:
+        status = Path(path).stat()
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
+            raise SongError(f"this is {kind}, not a file")
+        limits.BYTES.check(status.st_size)
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise SongError(f"{path}: {error.strerror}") from error
+    except (SongError, ValueError) as error:
+        raise SongError(f"{path}: {error}") from error
 
 
 def read_song(
@@ -120,8 +139,7 @@ def _build(
     try:
         if reading is None:
             progress(0, f"Reading {source.name}")
-            limits.BYTES.check(len(source.data))
-            reading = reader_for(source.data, source.name)(source.data, settings.tune)
+            reading = read_file(source.data, source.name, settings.tune)
         progress(0.8, f"Finding the bars of {source.name}")
         song = _apply(reading, settings, source)
     except SongError as error:
