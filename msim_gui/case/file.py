@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
+from msim_gui.case.audit import note_as_stored
 from msim_gui.case.state import Content
 from msim_gui.errors import CaseError, ModelError, MsimError
 from msim_gui.files import write_atomically
@@ -24,9 +25,12 @@ def load_case(path: str | Path) -> Content:
         if file.exists() and not file.is_file():
             raise CaseError(f"{file.name} is not a file.")
         with file.open("rb") as stream:
-            return _read(stream, file.name)
+            content = _read(stream, file.name)
     except OSError as error:
         raise CaseError(f"{path}: {error.strerror}") from error
+    assert content.analysis is not None
+    note_as_stored(content.analysis)
+    return content
 
 
 def save_case(content: Content, path: str | Path) -> None:

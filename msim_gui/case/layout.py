@@ -5,25 +5,18 @@ import json
 import re
 from collections.abc import Mapping
 from typing import Any
-from weakref import WeakSet
 
-import numpy as np
 import safetensors.numpy
 
-from msim_gui.case.analysis import Analysis
 from msim_gui.case.archive import Damage
 from msim_gui.case.checks import check_content, check_stored_song
 from msim_gui.case.codec import Decoder, Encoder
 from msim_gui.case.state import Content
 from msim_gui.engine import model as models
 from msim_gui.engine.model import Model
-from msim_gui.errors import SongError
 from msim_gui.song.model import Song, Source
 
 _CASE, _ARRAYS, _MODEL = "case.json", "arrays.safetensors", f"model{models.SUFFIX}"
-_READ_FROM_THE_FILE = ("notes", "drums", "barlines", "bars", "clock")
-
-_unverified: WeakSet[Song] = WeakSet()
 
 
 def members_of(content: Content) -> dict[str, bytes]:
@@ -76,42 +69,7 @@ def content_of(members: Mapping[str, bytes]) -> Content:
         check_stored_song(song)
     content = decoder.fields(Content, stored["case"])
     check_content(content)
-    _unverified.update(songs)
     return content
-
-
-def reading_cautions(analysis: Analysis) -> list[str]:
-    """Names each song whose stored notes are not those that this msim reads from its stored file.
-
-    That follows from a change to a reader, or from a case that was edited by other means.
-    """
-    return [
-        f"The notes or bars that the case holds for song {side} are not those that this version "
-        "of msim reads from that song’s file. The results rest on the notes in the case."
-        for side, song in (("A", analysis.a), ("B", analysis.b))
-        if _reads_differently(song)
-    ]
-
-
-def _reads_differently(song: Song) -> bool:
-    from msim_gui.song.load import with_settings
-
-    if song not in _unverified or song.source is None:
-        return False
-    try:
-        fresh = with_settings(song, song.settings)
-    except SongError:
-        return True
-    if not all(_alike(getattr(song, name), getattr(fresh, name)) for name in _READ_FROM_THE_FILE):
-        return True
-    _unverified.discard(song)
-    return False
-
-
-def _alike(stored: np.ndarray, fresh: np.ndarray) -> bool:
-    if stored.dtype.names:
-        return all(_alike(stored[column], fresh[column]) for column in stored.dtype.names)
-    return stored.shape == fresh.shape and np.allclose(stored, fresh, rtol=0, atol=1e-6)
 
 
 def _source_member(name: str, sha256: str) -> str:

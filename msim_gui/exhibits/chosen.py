@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 
 from msim_gui.case.analysis import Analysis
+from msim_gui.case.audit import discrepancies
 from msim_gui.case.file import without_private
 from msim_gui.case.records import Finding, Selection
 from msim_gui.case.state import Content
 from msim_gui.errors import MsimError
 
 BEST_MATCHES = 3
+_OUTDATED = (
+    "These are stored results, from a model other than the one now installed. A rerun may give "
+    "other numbers, and any passage picked since was scored by the installed model."
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Chosen:
     analysis: Analysis
     entries: tuple[Entry, ...]
     automatic: bool  # no finding was accepted, so the best matches stand in
+    cautions: tuple[str, ...]  # all that a reader must know before relying on the numbers
 
     @property
     def private(self) -> bool:
@@ -45,7 +51,9 @@ def choose(content: Content, *, private_notes: bool = False, rejected: bool = Fa
     automatic = not any(finding.accepted for finding in content.findings)
     if automatic:
         entries = _best_matches(analysis, content.findings) + entries
-    return Chosen(public, analysis, tuple(entries), automatic)
+    outdated = [_OUTDATED] if analysis.outdated else []
+    cautions = (*outdated, *analysis.cautions, *discrepancies(content))
+    return Chosen(public, analysis, tuple(entries), automatic, cautions)
 
 
 def numbered(content: Content) -> list[Entry]:

@@ -23,7 +23,6 @@ from msim_gui.exhibits.notation.musicxml import musicxml_bytes
 from msim_gui.exhibits.passages import arrangement_of, score_of
 from msim_gui.exhibits.report.compose import compose
 from msim_gui.exhibits.report.document import Illustration
-from msim_gui.exhibits.report.method import cautions
 from msim_gui.progress import Progress, silent, stage
 from msim_gui.song.write_midi import midi_bytes
 from msim_gui.sound.clips import Mode, make_clip, wav_bytes
@@ -193,8 +192,8 @@ def _index(chosen: Chosen, described: dict[str, str]) -> str:
         if song.source:
             lines.append(f"    {song.source.name}, SHA-256 {song.source.sha256}")
     model = analysis.result.model
-    lines += [f"Model: {model.label} (msim {__version__})", f"    SHA-256 {model.sha256}", ""]
-    lines += [one_line_finding(analysis), *cautions(analysis), ""]
+    lines += [f"Model: {model.label}, in msim {__version__}", f"    SHA-256 {model.sha256}", ""]
+    lines += [one_line_finding(analysis), *chosen.cautions, ""]
     lines += ["The sound is synthesised from the notes. It is not taken from any recording.", ""]
     groups: dict[str, list[str]] = {}
     for name, about in described.items():

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEventLoop, QObject
 from PySide6.QtGui import QKeySequence
 
+from msim_gui.case.audit import discrepancies
 from msim_gui.case.file import SUFFIX, for_disclosure, load_case, save_case
 from msim_gui.case.records import Selection
 from msim_gui.case.recovery import Recovered, Slot, abandoned_slots
 from msim_gui.case.state import Case, Content
 from msim_gui.errors import MsimError
-from msim_gui.progress import Progress
 from msim_gui.ui.asking import Role, ask, ask_save_path
 from msim_gui.ui.autosave import Autosave
 
@@ -194,16 +194,11 @@ class CaseActions(QObject):
         places += map(Selection.of, analysis.result.matches[:1])
         self._case.open(content, path, next(iter(places), None), unsaved=unsaved)
 
-        def check(_: Progress) -> list[str]:
-            from msim_gui.case.layout import reading_cautions
-
-            return reading_cautions(analysis)
-
         def warn(cautions: list[str]) -> None:
             if cautions and self._case.analysis and self._case.a is analysis.a:
                 self._window.show_error(" ".join(cautions))
 
-        self._window.jobs.run("check case", check, warn)
+        self._window.jobs.run("check case", lambda progress: discrepancies(content, progress), warn)
 
     def _ask_path(self, title: str, name: str) -> Path | None:
         folder = self._case.path.parent if self._case.path else None

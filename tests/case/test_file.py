@@ -15,8 +15,9 @@ from hypothesis import strategies as st
 
 from msim_gui import load_case, save_case
 from msim_gui.case import archive
+from msim_gui.case.audit import discrepancies
 from msim_gui.case.file import case_bytes, for_disclosure
-from msim_gui.case.layout import members_of, reading_cautions
+from msim_gui.case.layout import members_of
 from msim_gui.case.state import Content
 from msim_gui.engine.model import load_model, model_bytes, read_model
 from msim_gui.errors import CaseError
@@ -87,7 +88,7 @@ def test_every_value_comes_back_bit_for_bit(path, model):
     opened = load_case(path)
     assert_same(full_case(model), opened)
     assert not opened.analysis.outdated
-    assert reading_cautions(opened.analysis) == []
+    assert discrepancies(opened) == []
 
 
 def test_the_original_files_can_be_taken_out_with_any_unzip(path):
@@ -141,10 +142,22 @@ def test_notes_that_are_not_the_files_are_kept_and_pointed_out(path):
     def raise_a_note(stored, arrays):
         arrays[stored["songs"][1]["notes"]["pitch"]][0] += 1
 
-    opened = load_case(edited(path, raise_a_note)).analysis
-    assert opened.b.notes["pitch"][0] == example_analysis().b.notes["pitch"][0] + 1
-    (caution,) = reading_cautions(opened)
-    assert "song B" in caution
+    opened = load_case(edited(path, raise_a_note))
+    assert opened.analysis.b.notes["pitch"][0] == example_analysis().b.notes["pitch"][0] + 1
+    assert "stored for song B" in discrepancies(opened)[0]
+
+
+@pytest.mark.parametrize(
+    "forge",
+    [
+        lambda stored, _: result(stored).update(score=0.01),
+        lambda stored, _: match(stored).update(score=0.01),
+        lambda stored, arrays: arrays[result(stored)["strength"]].fill(1),
+    ],
+)
+def test_results_that_do_not_follow_from_the_notes_are_pointed_out(path, forge):
+    (caution,) = discrepancies(load_case(edited(path, forge)))
+    assert "does not reproduce" in caution
 
 
 def swap_song(members):

@@ -11,7 +11,7 @@ from msim_gui.exhibits.report import document as doc
 from msim_gui.exhibits.report.document import Block, Document, Table, Text
 from msim_gui.exhibits.report.findings import finding_blocks
 from msim_gui.exhibits.report.maps import map_blocks
-from msim_gui.exhibits.report.method import cautions, method_blocks
+from msim_gui.exhibits.report.method import method_blocks
 from msim_gui.exhibits.report.sources import source_blocks
 from msim_gui.exhibits.report.words import chance, inline, place, score, shortened
 from msim_gui.progress import Progress, silent
@@ -28,7 +28,7 @@ def compose(chosen: Chosen, progress: Progress = silent) -> Document:
         *_summary(chosen),
         Text("2  Sources", doc.HEADING),
         *source_blocks(chosen.analysis),
-        Text("3  Maps", doc.HEADING, new_page=True),
+        Text("3  Maps", doc.HEADING),
         *map_blocks(chosen),
     ]
     section = 4
@@ -39,7 +39,7 @@ def compose(chosen: Chosen, progress: Progress = silent) -> Document:
     for index, entry in enumerate(chosen.entries):
         progress(index / len(chosen.entries), f"Engraving {entry.name.lower()}")
         blocks += finding_blocks(chosen, entry, first=index == 0)
-    blocks.append(Text(f"{section}  Method", doc.HEADING, new_page=bool(chosen.entries)))
+    blocks.append(Text(f"{section}  Method", doc.HEADING))
     blocks += method_blocks(chosen)
     footer = f"{'PRIVATE, not for disclosure · ' if chosen.private else ''}{shortened(title, 60)}"
     return Document(title, footer, tuple(blocks))
@@ -60,7 +60,7 @@ def _opening(chosen: Chosen, title: str) -> Iterator[Block]:
 
 def _summary(chosen: Chosen) -> Iterator[Block]:
     yield Text(_outcome(chosen))
-    for caution in cautions(chosen.analysis):
+    for caution in chosen.cautions:
         yield Text(caution, lead="Caution.")
     accepted = sum(entry.finding.accepted for entry in chosen.entries)
     if not chosen.automatic:

@@ -1,5 +1,6 @@
 """A report as plain blocks, and the look that both writers give them. Sizes are in points."""
 
+import unicodedata
 from dataclasses import dataclass
 from enum import Enum
 
@@ -44,9 +45,23 @@ BULLET = Style("List Bullet", 11, after=3, serif=True, indent=QUOTE_INDENT)
 QUOTE = Style("Quote", 11, before=4, after=8, serif=True, indent=QUOTE_INDENT)
 CAPTION = Style("Caption", 9, before=10, after=4, keep_with_next=True)
 NOTE = Style("Note", 9, muted=True)
+LABEL = Style("Label", 9, before=4, after=0, muted=True, keep_with_next=True)
 CELL = Style("Table Text", 9, before=3, after=3)
 FOOTER = Style("Footer", 8, after=0, muted=True)
-STYLES = (TITLE, SUBTITLE, HEADING, SUBHEADING, BODY, BULLET, QUOTE, CAPTION, NOTE, CELL, FOOTER)
+STYLES = (
+    TITLE,
+    SUBTITLE,
+    HEADING,
+    SUBHEADING,
+    BODY,
+    BULLET,
+    QUOTE,
+    CAPTION,
+    NOTE,
+    LABEL,
+    CELL,
+    FOOTER,
+)
 
 
 @dataclass(frozen=True)
@@ -55,6 +70,12 @@ class Text:
     style: Style = BODY
     lead: str = ""  # bold opening words
     new_page: bool = False
+
+    @property
+    def right_to_left(self) -> bool:
+        """As its first letter runs."""
+        directions = map(unicodedata.bidirectional, self.lead + self.text)
+        return next((d for d in directions if d in ("L", "R", "AL")), "L") != "L"
 
 
 @dataclass(frozen=True)

@@ -24,9 +24,11 @@ def finding_blocks(chosen: Chosen, entry: Entry, first: bool) -> Iterator[Block]
     bars = match_bars(a, b, finding.match)
     yield Text(f"{entry.name}: {bars}", doc.SUBHEADING, new_page=not first)
     if finding.caption.strip():
-        yield Text(finding.caption.strip(), doc.QUOTE, "Author’s caption.")
+        yield Text("Author’s caption", doc.LABEL)
+        yield Text(finding.caption.strip(), doc.QUOTE)
     if finding.notes.strip():
-        yield Text(finding.notes.strip(), doc.QUOTE, "Private notes.")
+        yield Text("Private notes", doc.LABEL)
+        yield Text(finding.notes.strip(), doc.QUOTE)
     who = "The author picked" if finding.selection.hand_picked else "The model found"
     yield Text(f"{who} these bars. {why.summary}")
     yield Illustration(

@@ -30,7 +30,7 @@ def map_blocks(chosen: Chosen) -> Iterator[Block]:
     if not result.matches:
         caption += " There are none, so the whole map is dark."
     if outlines:
-        caption += " Numbered boxes mark the passages of Table 1."
+        caption += " Boxes mark the passages of Table\u00a01."
     mask = analysis_figure(analysis, result_map(analysis, MASK), outlines=outlines, tallest=330)
     yield Illustration(caption, (mask,), "mask")
     if result.matches and not analysis.alone:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msim_gui import __version__
 from msim_gui.case.analysis import Analysis
-from msim_gui.case.layout import reading_cautions
 from msim_gui.exhibits.chosen import Chosen
 from msim_gui.exhibits.report import document as doc
 from msim_gui.exhibits.report.document import Block, Table, Text
@@ -23,16 +22,6 @@ _LIMITS = (
     "Keys, chords that a file does not name, and the spelling and rhythm of notation made from "
     "MIDI are estimates.",
 )
-_OUTDATED = (
-    "These are stored results, from a model other than the one now installed. A rerun may give "
-    "other numbers, and a passage picked since was scored by the installed model."
-)
-
-
-def cautions(analysis: Analysis) -> list[str]:
-    """All that a reader must know before relying on the numbers."""
-    outdated = [_OUTDATED] if analysis.outdated else []
-    return [*outdated, *analysis.cautions, *reading_cautions(analysis)]
 
 
 def method_blocks(chosen: Chosen) -> Iterator[Block]:

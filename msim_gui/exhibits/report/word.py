@@ -17,6 +17,7 @@ from msim_gui import __version__
 from msim_gui.exhibits.figure import INK, MUTED, PAGE_WIDTH, RULE, SANS, printable
 from msim_gui.exhibits.report import document as doc
 from msim_gui.exhibits.report.document import Document, Illustration, Paper, Style, Table, Text
+from msim_gui.exhibits.report.words import RIGHT_TO_LEFT
 from msim_gui.progress import Progress, silent
 
 _TABLE_STYLE = "Report Table"
@@ -74,9 +75,13 @@ def _define(file: Any, style: Style) -> None:
     defined.font.name = doc.SERIF[0] if style.serif else SANS[0]
     defined.font.size, defined.font.bold = Pt(style.size), style.bold
     defined.font.color.rgb = RGBColor.from_string((MUTED if style.muted else INK).name()[1:])
+    # Arabic, Hebrew and Indic scripts have a font, a size and a weight of their own.
+    defined.element.rPr.rFonts.set(qn("w:cs"), defined.font.name)
+    defined.font.cs_bold = style.bold
+    defined.element.rPr.append(_element("szCs", val=str(2 * style.size)))
     layout = defined.paragraph_format
     layout.space_before, layout.space_after = Pt(style.before), Pt(style.after)
-    layout.line_spacing, layout.widow_control = 1.1, True
+    layout.line_spacing, layout.widow_control = 1.1 if style.serif else 1, True
     layout.keep_with_next = style.keep_with_next
     layout.left_indent = Pt(style.indent)
     if style is doc.BULLET:
@@ -117,11 +122,20 @@ def _text(file: Any, block: Text, after_table: bool) -> None:
     paragraph = file.add_paragraph(style=block.style.name)
     if block.lead:
         paragraph.add_run(f"{printable(block.lead)} ", "Strong")
-    paragraph.add_run(printable(block.text))
+    _write(paragraph, block.text)
+    if block.right_to_left:
+        paragraph._p.get_or_add_pPr().append(_element("bidi"))
     if block.new_page:
         paragraph.paragraph_format.page_break_before = True
     if after_table:  # a table has no space of its own below it
         paragraph.paragraph_format.space_before = Pt(max(10, block.style.before))
+
+
+def _write(paragraph: Paragraph, text: str, style: str | None = None) -> None:
+    """Word orders right-to-left words properly only in runs that are marked as such."""
+    for index, stretch in enumerate(RIGHT_TO_LEFT.split(printable(text))):
+        if stretch:
+            paragraph.add_run(stretch, style).font.rtl = True if index % 2 else None
 
 
 def _caption(file: Any, kind: str, number: int, text: str) -> None:
@@ -131,7 +145,7 @@ def _caption(file: Any, kind: str, number: int, text: str) -> None:
     paragraph.add_run(". ")
     for run in paragraph.runs:
         run.style = "Strong"
-    paragraph.add_run(printable(text))
+    _write(paragraph, text)
 
 
 def _table(file: Any, table: Table, number: int) -> None:
@@ -155,7 +169,7 @@ def _row(grid: Any, cells: Sequence[str], keep_with_next: bool, heading: bool = 
         paragraph = cell.paragraphs[0]
         paragraph.style = doc.CELL.name
         paragraph.paragraph_format.keep_with_next = keep_with_next or None
-        paragraph.add_run(printable(text), "Strong" if heading else None)
+        _write(paragraph, text, "Strong" if heading else None)
 
 
 def _illustration(file: Any, illustration: Illustration, number: int) -> None:
@@ -164,6 +178,7 @@ def _illustration(file: Any, illustration: Illustration, number: int) -> None:
         width = Pt(piece.width * doc.fitting_scale(piece))
         run = file.add_paragraph(style=_FIGURE.name).add_run()
         picture = run.add_picture(io.BytesIO(piece.png()), width)
+        picture._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
         picture._inline.docPr.set("descr", printable(illustration.caption))
 
 

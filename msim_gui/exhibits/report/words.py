@@ -1,18 +1,21 @@
 """Wording that several sections of the report share."""
 
-import unicodedata
+import re
 
 from msim_gui.engine.result import Match
 from msim_gui.song.labels import span_label, span_times
 from msim_gui.song.model import Barring, Song
 
+_LETTER = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+RIGHT_TO_LEFT = re.compile(rf"([{_LETTER}]+(?:[ ,.:;!?'\"-]+[{_LETTER}]+)*)")
+"""A stretch of Hebrew, Arabic or a script like them."""
 _LEFT_TO_RIGHT_MARK = "\u200e"
 
 
 def inline(text: str) -> str:
     """Users' text for an English sentence: a right-to-left title must not turn what follows it."""
     line = " ".join(text.split())
-    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in line):
+    if RIGHT_TO_LEFT.search(line):
         return f"{_LEFT_TO_RIGHT_MARK}{line}{_LEFT_TO_RIGHT_MARK}"
     return line
 
