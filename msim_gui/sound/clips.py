@@ -5,6 +5,7 @@ song starts as quickly as one bar.
 """
 
 import io
+import struct
 import wave
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -120,7 +121,7 @@ def song_clip(song: Song, bars: range | None = None, rendition: Rendition | None
 
 
 def wav_bytes(clip: Clip, progress: Progress = silent) -> bytes:
-    """16-bit stereo."""
+    """16-bit stereo, with the clip's statement as its comment."""
     if clip.duration > LONGEST_WAV:
         raise MsimError(
             f"That is over {LONGEST_WAV // 3600} hours of sound, too long to save. "
@@ -132,7 +133,14 @@ def wav_bytes(clip: Clip, progress: Progress = silent) -> bytes:
         for start in range(0, clip.frames, _WAV_BLOCK):
             progress(start / clip.frames, "Making the sound")
             wav.writeframes(clip.mix.render(start, min(_WAV_BLOCK, clip.frames - start)).tobytes())
+    comment = _chunk(b"ICMT", clip.statement.encode() + b"\0")
+    stream.write(_chunk(b"LIST", b"INFO" + comment))
+    struct.pack_into("<I", stream.getbuffer(), 4, stream.tell() - 8)
     return stream.getvalue()
+
+
+def _chunk(name: bytes, body: bytes) -> bytes:
+    return struct.pack("<4sI", name, len(body)) + body + bytes(len(body) % 2)
 
 
 def _together(arrangement: Arrangement) -> Clip:

@@ -97,3 +97,12 @@ def test_render_names_what_is_wrong(words, cause, tmp_path, monkeypatch, capsys)
     assert main(["render", str(examples()[0].a), *words]) == 1
     assert cause in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_saved_clip_carries_its_disclosure(arrangement):
+    clip = make_clip(arrangement, Mode.TOGETHER)
+    data = wav_bytes(clip)
+    assert int.from_bytes(data[4:8], "little") == len(data) - 8
+    after_sound = data[44 + 4 * clip.frames :]
+    assert after_sound[:4] + after_sound[8:16] == b"LISTINFOICMT"
+    assert after_sound[20:].rstrip(b"\0").decode() == clip.statement
