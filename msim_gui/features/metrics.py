@@ -9,7 +9,6 @@ songs gives exactly the transpose, on any machine.
 
 import numpy as np
 
-from msim_gui.errors import MsimError
 from msim_gui.features.registry import FEATURES
 
 _WHOLE = 2**20
@@ -20,8 +19,7 @@ def similarity_image(
     name: str, metric: str, values_a: np.ndarray, values_b: np.ndarray
 ) -> np.ndarray:
     feature = FEATURES[name]
-    if metric not in feature.metrics:
-        raise MsimError(f"{name} takes {' or '.join(feature.metrics)}, not {metric}.")
+    feature.checked_metric(metric)
     if not feature.bins:
         difference = np.subtract.outer(values_a.astype(np.float32), values_b.astype(np.float32))
         return _similarity(np.abs(difference, out=difference), feature.span or 1)

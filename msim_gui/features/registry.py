@@ -51,6 +51,11 @@ class Feature:
             return ("manhattan",)
         return tuple(metric for metric in METRICS if self.span or metric != "emd")
 
+    def checked_metric(self, metric: str) -> str:
+        if metric not in self.metrics:
+            raise MsimError(f"{self.name} takes {' or '.join(self.metrics)}, not “{metric}”.")
+        return metric
+
 
 def _numbers(values: Iterable[float]) -> tuple[str, ...]:
     return tuple(f"{value:g}" for value in values)

@@ -32,7 +32,7 @@ class Fit:
 def fit_network(
     images: np.ndarray,
     labels: np.ndarray,
-    schedule: Schedule = Schedule(),  # noqa: B008
+    schedule: Schedule = Schedule(),
     *,
     seed: int = 0,
     validation: tuple[np.ndarray, np.ndarray] | None = None,
