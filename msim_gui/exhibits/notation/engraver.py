@@ -31,7 +31,6 @@ _OPTIONS = {
     "pageMarginTop": 0,
     "spacingLinear": 0.2,
     "spacingNonLinear": 0.5,
-    "staffLineWidth": 0.18,
     "rightMarginBarLine": 1.2,
     "leftMarginBarLine": 0.6,
     "svgFormatRaw": True,
@@ -56,12 +55,15 @@ class Drawing:
     staves: list[DrawnStaff]
     glyphs: str
 
-    def svg(self, tops: list[float], width: float, height: float, ink: str) -> bytes:
-        """The staves with their top lines at `tops`, one unit to a point."""
+    def svg(
+        self, tops: list[float], ends: list[float], width: float, height: float, ink: str
+    ) -> bytes:
+        """The staves with their top lines at `tops` and stopping at `ends`, one unit to a point."""
         staves = "".join(
+            f'<path d="{_five_lines(top, end)}" stroke-width="0.45"/>'
             f'<g transform="translate(0 {top - staff.origin:.3f}) scale({_UNIT:.7f})">'
             f"{''.join(staff.shapes)}</g>"
-            for top, staff in zip(tops, self.staves, strict=True)
+            for top, end, staff in zip(tops, ends, self.staves, strict=True)
         )
         return (
             '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
@@ -81,7 +83,8 @@ def engrave(mei: str, width: float, staff_count: int) -> Drawing:
     for measure in _groups(root, "measure"):
         for staff, group in zip(staves, _groups(measure, "staff"), strict=True):
             staff.origin = _numbers(group[0], "d")[1]
-            _take(staff, group)
+            for child in group[5:]:  # after its lines
+                _take(staff, child)
         for tie in _groups(measure, "tie"):
             number = int(_NUMBER.findall(tie.attrib["id"])[0])
             staves[number].shapes += map(_shape, tie)
@@ -101,6 +104,10 @@ def _toolkit() -> Any:
     toolkit.setResourcePath(str(files("verovio") / "data"))
     toolkit.setOptions(_OPTIONS)
     return toolkit
+
+
+def _five_lines(top: float, end: float) -> str:
+    return "".join(f"M0 {top + line * SPACE:.3f}H{end:.3f}" for line in range(5))
 
 
 def _groups(parent: Element, kind: str) -> Iterator[Element]:

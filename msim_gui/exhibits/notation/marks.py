@@ -12,15 +12,17 @@ _RADIUS = 5.2
 _LEGEND_SIZE, _LEGEND_LINE = 8, 14.0
 
 
-def draw_mark(painter: QPainter, mark: Mark, centre: QPointF) -> None:
-    """A filled disc, an open diamond or a cross."""
+def draw_mark(painter: QPainter, mark: Mark, centre: QPointF, stretch: float = 0) -> None:
+    """A filled disc, an open diamond or a cross. `stretch` takes in a dot to the right."""
     painter.setPen(QPen(COLOURS[mark], 0.5 if mark is Mark.SHARED else 0.8))
     painter.setBrush(_SHARED_FILL if mark is Mark.SHARED else Qt.BrushStyle.NoBrush)
     if mark is Mark.SHARED:
-        painter.drawEllipse(centre, _RADIUS, _RADIUS)
+        box = QRectF(-_RADIUS, -_RADIUS, 2 * _RADIUS + stretch, 2 * _RADIUS)
+        painter.drawRoundedRect(box.translated(centre), _RADIUS, _RADIUS)
     elif mark is Mark.NEAR:
         reach = _RADIUS + 1.2
-        corners = ((0, -reach), (reach, 0), (0, reach), (-reach, 0))
+        left = [(0, reach), (-reach, 0), (0, -reach)]
+        corners = [*left, *((stretch - x, y) for x, y in reversed(left))]
         painter.drawPolygon(QPolygonF([centre + QPointF(*corner) for corner in corners]))
     else:
         for arm in (QPointF(1.7, 1.7), QPointF(1.7, -1.7)):

@@ -80,7 +80,8 @@ class System:
         self.height = self._rows[-1].bottom + 2
         self.heads = [head for row in self._rows for head in row.heads]
         lines = [row.line for row in self._rows]
-        self._svg = drawing.svg(lines, self.width - _MARGIN, self.height, INK.name())
+        ends = [self._staff_end(row) for row in self._rows]
+        self._svg = drawing.svg(lines, ends, self.width - _MARGIN, self.height, INK.name())
         places = {float(head.item.beat): head.centre.x() for head in reversed(self.heads)}
         places.setdefault(float(span.start), min(places.values(), default=self.width / 4) - SPACE)
         self._beats, self._xs = np.array(sorted({**places, float(span.end): self.width}.items())).T
@@ -107,6 +108,12 @@ class System:
         ]
         return min(near, key=lambda head: abs(head.centre.x() - point.x()), default=None)
 
+    def _staff_end(self, row: _Row) -> float:
+        """A staff stops at its last barline, unless a bar runs on to the next system."""
+        bars = row.staff.bars_between(self.span.start, self.span.end)
+        closed = bars and row.staff.beat(bars[-1].end) <= self.span.end
+        return row.drawn.barlines[-1] if closed else self.width - _MARGIN
+
     def _paint(self, painter: QPainter) -> None:
         for number, row in enumerate(self._rows):
             for head in row.heads:
@@ -114,7 +121,7 @@ class System:
                     y = row.top - 2 if number else row.bottom + 2
                     draw_mark(painter, note.mark, QPointF(head.centre.x(), y))
                 elif note and note.mark:
-                    draw_mark(painter, note.mark, head.centre)
+                    draw_mark(painter, note.mark, head.centre, 3.8 * head.item.symbol.dots)
         for (upper, lower), links in zip(pairwise(self._rows), self.score.links, strict=True):
             below = {head.struck.index: head for head in lower.heads if head.struck}
             for head in upper.heads:
