@@ -20,14 +20,28 @@ class Map:
     key: str
     label: str
     meaning: str
-    values: np.ndarray  # [bars of A, bars of B], 0 to 1
+    source: np.ndarray  # [bars of A, bars of B], 0 to 1
     undefined: tuple[np.ndarray, np.ndarray] | None = None  # bars of A and of B, drawn blank
     weight: float | None = None  # None for the ensemble's own maps and for pinned ones
+    threshold: float | None = None  # the mask's: lower values count as 0
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.part(slice(None), slice(None))[0]
+
+    def part(
+        self, rows: slice, columns: slice
+    ) -> tuple[np.ndarray, tuple[np.ndarray, np.ndarray] | None]:
+        """The values and the undefined bars of some cells, at a cost that follows their number."""
+        values, blank = self.source[rows, columns], self.undefined
+        if self.threshold is not None:
+            values = values * (values >= np.float32(self.threshold))
+        return values, (blank[0][rows], blank[1][columns]) if blank else None
 
     def value(self, bar_a: int, bar_b: int) -> float | None:
         if self.undefined and (self.undefined[0][bar_a] or self.undefined[1][bar_b]):
             return None
-        return float(self.values[bar_a, bar_b])
+        return self.part(slice(bar_a, bar_a + 1), slice(bar_b, bar_b + 1))[0].item()
 
 
 def result_map(analysis: Analysis, key: str) -> Map:
@@ -35,6 +49,8 @@ def result_map(analysis: Analysis, key: str) -> Map:
     from msim_gui.engine.map_names import map_label, map_meaning
 
     result = analysis.result
+    if key == MASK:
+        return Map(key, *ENSEMBLE_MAPS[key], result.strength, threshold=result.threshold)
     if key in ENSEMBLE_MAPS:
         return Map(key, *ENSEMBLE_MAPS[key], getattr(result, key))
     return Map(

@@ -5,7 +5,6 @@ from uuid import uuid4
 
 from msim_gui.engine.result import Match
 from msim_gui.library.results import PriorArt
-from msim_gui.song.rendition import Rendition
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,6 @@ class Finding:
     accepted: bool = True
     caption: str = ""
     notes: str = ""  # private
-    rendition: Rendition = field(default_factory=Rendition)  # as it was when this was kept
     prior_art: PriorArt | None = None
     id: str = field(default_factory=lambda: uuid4().hex)  # stays the same through edits
 

@@ -52,6 +52,7 @@ class Content:
 
 
 Listener = Callable[[Change], None]
+_ANY_CHANGE = ~Change(0)
 
 
 class Case:
@@ -68,7 +69,7 @@ class Case:
         self._saved: Content | None = self.content
         self._listeners: list[tuple[Listener, Change]] = []
 
-    def subscribe(self, listener: Listener, changes: Change = ~Change(0)) -> Callable[[], None]:
+    def subscribe(self, listener: Listener, changes: Change = _ANY_CHANGE) -> Callable[[], None]:
         """Call `listener` after any of `changes`, with all that changed. Returns the way out."""
         entry = (listener, changes)
         self._listeners.append(entry)
@@ -132,6 +133,17 @@ class Case:
         self.history.clear()
         self._show(content, selection)
 
+    def set_aside(self) -> Case:
+        """Hand over the case with its history, for `resume`, before opening another."""
+        aside = Case(self.content)
+        aside.path, aside._saved, aside.selection = self.path, self._saved, self.selection
+        aside.history, self.history = self.history, aside.history
+        return aside
+
+    def resume(self, aside: Case) -> None:
+        self.path, self._saved, self.history = aside.path, aside._saved, aside.history
+        self._show(aside.content, aside.selection)
+
     def mark_saved(self, path: Path, content: Content | None = None) -> None:
         """Note that `content` (by default the present one) is now in the file at `path`."""
         self.path, self._saved = path, content or self.content
@@ -155,11 +167,14 @@ class Case:
         def carry(selection: Selection) -> Selection:
             return carried.get(selection) or carry_selection(selection, old, analysis, swap)
 
-        same_songs = old.a is analysis.a and old.b is analysis.b
-        findings = tuple(
-            replace(f, selection=carry(f.selection), prior_art=f.prior_art if same_songs else None)
-            for f in self.findings
-        )
+        same_songs = ((old.b, old.a) if swap else (old.a, old.b)) == (analysis.a, analysis.b)
+
+        def carry_finding(finding: Finding) -> Finding:
+            art = finding.prior_art if same_songs else None
+            art = art.swapped() if art and swap else art
+            return replace(finding, selection=carry(finding.selection), prior_art=art)
+
+        findings = tuple(map(carry_finding, self.findings))
         self.history.record(self.content, step)
         content = replace(self.content, analysis=analysis, findings=findings)
         self._show(content, carried.get(self.selection) if self.selection else None)
@@ -201,9 +216,7 @@ class Case:
         """Keep a selection. One that is already kept is returned as it is."""
         finding = self.finding_at(selection)
         if finding is None:
-            finding = Finding(
-                self._open.align(selection), **{"rendition": self.rendition, **fields}
-            )
+            finding = Finding(self._open.align(selection), **fields)
             self._edit("Add finding", findings=(*self.findings, finding))
         return finding
 

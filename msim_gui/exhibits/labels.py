@@ -7,10 +7,9 @@ import numpy as np
 from msim_gui.case.analysis import Analysis
 from msim_gui.engine.result import Match
 from msim_gui.library.results import counted
-from msim_gui.song.labels import bar_label, span_label
+from msim_gui.song.labels import bar_label, span_label, span_times
 from msim_gui.song.model import Barring, Song
 
-COMMONPLACE = "Made of common material, such as scales, repeated notes or stock accompaniment."
 _TICK_STEPS = (1, 2, 4, 8, 16, 20, 40, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
@@ -29,7 +28,8 @@ def evidence(analysis: Analysis) -> str:
         return f"Score {result.score:.2f}, threshold {result.threshold:.2f}."
     best = result.candidates[0]
     text = (
-        f"{'Strongest' if result.similar else 'Closest'}: {match_bars(analysis.a, analysis.b, best)}"
+        f"{'Strongest' if result.similar else 'Closest'}: "
+        f"{match_bars(analysis.a, analysis.b, best)}"
         f"{' (commonplace)' if best.commonplace else ''}, "
         f"score {result.score:.2f} against a threshold of {result.threshold:.2f}."
     )
@@ -41,8 +41,14 @@ def one_line_finding(analysis: Analysis) -> str:
 
 
 def match_bars(a: Song, b: Song, match: Match) -> str:
-    """ "A bars 5–8 and B bars 13–16"."""
+    """ "A bar 5 and B bar 13"."""
     return f"A {span_label(a, match.bars_a)} and B {span_label(b, match.bars_b)}"
+
+
+def timed_span(song: Song, bars: range) -> str:
+    """The bars and, in brackets, their times; only the times where the bars are a time grid."""
+    times = "" if song.barring is Barring.TIME_GRID else f" ({span_times(song, bars)})"
+    return f"{span_label(song, bars)}{times}"
 
 
 def match_parts(a: Song, b: Song, match: Match) -> str:

@@ -1,0 +1,234 @@
+"""One map with its title, axes and legend."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QLinearGradient,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+
+from msim_gui.case.maps import ENSEMBLE_MAPS, Map
+from msim_gui.exhibits.colours import BLANK, colour_of
+from msim_gui.exhibits.labels import axis_ticks, axis_title
+from msim_gui.ui.maps.canvas import MapCanvas
+from msim_gui.ui.theme import colours, scaled_font, song_colour
+from msim_gui.ui.widgets import plain_tip
+
+if TYPE_CHECKING:
+    from msim_gui.ui.main_window import MainWindow
+
+_Align = Qt.AlignmentFlag
+_LEGEND = 7  # pixels wide
+_KEYS = "Arrow keys move, Shift and the arrows select, and Enter plays."
+
+
+class MapPane(QWidget):
+    """`large` is the mask's pane: it outlines the matches, and its axes give the songs' titles."""
+
+    def __init__(self, window: MainWindow, *, large: bool = False) -> None:
+        super().__init__()
+        self._case, self._large = window.case, large
+        self.map: Map | None = None
+        self.canvas = MapCanvas(window, outlines=large)
+        self.canvas.setParent(self)
+        self.canvas.setAccessibleDescription(_KEYS)
+        self._leading: QWidget | None = None
+        self._trailing: list[QWidget] = []
+        self._small = scaled_font(self.font(), 0.88)
+        self._tick_width = 0
+        self._backdrop: QPixmap | None = None  # all that hovering leaves as it is
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def set_controls(self, leading: QWidget | None, *trailing: QWidget) -> None:
+        """Widgets for the title row: one in place of the title, and some after it."""
+        self._leading, self._trailing = leading, list(trailing)
+        for widget in filter(None, (leading, *trailing)):
+            widget.setParent(self)
+
+    def show_map(self, shown: Map | None) -> None:
+        self.map = shown
+        self.canvas.setAccessibleName(f"Map: {shown.label}" if shown else "Map")
+        if shown:
+            labels = [text for _, text in axis_ticks(self._case.a, 0, self._case.a.bar_count, 40)]
+            self._tick_width = max(map(self.fontMetrics().horizontalAdvance, [*labels, "00"]))
+        self.canvas.show_map(shown)
+        self._lay_out()
+
+    def view_changed(self) -> None:
+        self.canvas.draw_cells()
+        self._redraw()
+
+    def marks_changed(self) -> None:
+        self.canvas.viewport().update()
+
+    def hover_changed(self) -> None:
+        self.marks_changed()
+        self.update()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(250, 200) if self._large else QSize(150, 110)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._redraw()
+        elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            if self.map and not self.canvas.geometry().contains(event.pos()):
+                QToolTip.showText(event.globalPos(), self._tip(self.map), self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.map is None or self._case.analysis is None:
+            return
+        ratio = self.devicePixelRatioF()
+        if self._backdrop is None or self._backdrop.devicePixelRatio() != ratio:
+            self._backdrop = QPixmap(self.size() * ratio)
+            self._backdrop.setDevicePixelRatio(ratio)
+            self._backdrop.fill(colours().panel)
+            with QPainter(self._backdrop) as painter:
+                painter.setFont(self._small)
+                self._paint_axes(painter)
+                self._paint_legend(painter, self.map)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._backdrop)
+            self._paint_title(painter, self.map)
+            if self.canvas.hasFocus():
+                painter.setPen(QPen(colours().accent, 2))
+                painter.drawRect(self.canvas.geometry().adjusted(-2, -2, 2, 2))
+
+    @property
+    def _line(self) -> int:
+        return self.fontMetrics().height()
+
+    @property
+    def _title_height(self) -> int:
+        return self._line + (11 if self._large else 6)
+
+    def _redraw(self) -> None:
+        self._backdrop = None
+        self.update()
+
+    def _lay_out(self) -> None:
+        line, top, right = self._line, self._title_height, self.width()
+        for widget in reversed(self._trailing):
+            right -= top - 3
+            widget.setGeometry(right, 0, top - 3, top - 3)
+        if self._leading:
+            width = min(self._leading.sizeHint().width(), right - 30)
+            self._leading.setGeometry(0, 0, width, top - 3)
+        left, bottom = line + self._tick_width + 3, 2 * line + 1
+        legend = _LEGEND + 6 + self.fontMetrics().horizontalAdvance("0") + 3
+        self.canvas.setGeometry(self.rect().adjusted(left, top, -legend, -bottom))
+        self._redraw()
+
+    def _tip(self, shown: Map) -> str:
+        blank = "Grey bars have nothing to measure, and give no vote." if _has_blanks(shown) else ""
+        vote = f"Its weight in the ensemble is {shown.weight:.0%}." if shown.weight else ""
+        scale = "The scale is fixed, from 0 (purple, unlike) to 1 (yellow, alike)."
+        return plain_tip(shown.label, shown.meaning, vote, f"{scale} {blank}")
+
+    def _paint_title(self, painter: QPainter, shown: Map) -> None:
+        """The map's value takes the place of its weight while the pointer is on the maps."""
+        height, hover = self._title_height - 3, self._case.hover
+        end = min([self.width(), *(widget.x() - 6 for widget in self._trailing)])
+        start = self._leading.geometry().right() if self._leading else 2
+        box = QRect(start, 0, end - start, height)
+        note = "" if shown.key in ENSEMBLE_MAPS else "not voting"
+        if shown.weight is not None:
+            note = f"weight {shown.weight:.0%}"
+        painter.setFont(self._small)
+        note_width = painter.fontMetrics().horizontalAdvance(note)
+        painter.setPen(colours().muted)
+        if hover:
+            value = shown.value(*hover)
+            note = "blank" if value is None else f"{value:.2f}"
+            if value is not None:
+                self._mark_legend(painter, value)
+            painter.setPen(colours().text)
+            painter.setFont(scaled_font(self.font(), bold=True))
+        painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, note)
+        if not self._leading:
+            painter.setFont(scaled_font(self.font(), 0.96, bold=True))
+            painter.setPen(colours().text)
+            box.setWidth(box.width() - note_width - 6)
+            _draw_elided(painter, QRectF(box), shown.label, _Align.AlignLeft)
+
+    def _paint_axes(self, painter: QPainter) -> None:
+        case, area, line = self._case, QRectF(self.canvas.geometry()), self._line
+        frame = self.canvas.frame
+        painter.setPen(colours().muted)
+        across = axis_ticks(case.b, *case.view.b, int(area.width() / (self._tick_width + 26)))
+        for bar, text in across:
+            x = area.left() + frame.point(0, bar + 0.5).x()
+            painter.fillRect(QRectF(x - 0.5, area.bottom(), 1, 3), colours().faint)
+            painter.drawText(QRectF(x - 40, area.bottom() + 2, 80, line), _Align.AlignCenter, text)
+        for bar, text in axis_ticks(case.a, *case.view.a, int(area.height() / (line * 1.5))):
+            y = area.top() + frame.point(bar + 0.5, 0).y()
+            painter.fillRect(QRectF(area.left() - 3, y - 0.5, 3, 1), colours().faint)
+            box = QRectF(0, y - line / 2, area.left() - 5, line)
+            painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, text)
+
+        painter.setPen(song_colour("b"))
+        box = QRectF(area.left(), self.height() - line, area.width(), line)
+        _draw_elided(painter, box, axis_title("B", case.b), _Align.AlignHCenter)
+        painter.setPen(song_colour("a"))
+        painter.save()
+        painter.translate(0, area.bottom() + line)
+        painter.rotate(-90)
+        box = QRectF(line / 2, 0, area.height() + line, line)
+        _draw_elided(painter, box, axis_title("A", case.a), _Align.AlignHCenter)
+        painter.restore()
+
+    @property
+    def _legend_box(self) -> QRectF:
+        area = self.canvas.geometry()
+        return QRectF(area.right() + 7, area.top(), _LEGEND, area.height())
+
+    def _paint_legend(self, painter: QPainter, shown: Map) -> None:
+        box, line = self._legend_box, self._line
+        gradient = QLinearGradient(box.bottomLeft(), box.topLeft())
+        for step in range(17):
+            gradient.setColorAt(step / 16, colour_of(step / 16))
+        painter.fillRect(box, gradient)
+        painter.setPen(colours().muted)
+        for text, top in (("1", box.top() - 2), ("0", box.bottom() - line + 2)):
+            painter.drawText(QRectF(box.right() + 2, top, 20, line), _Align.AlignVCenter, text)
+        if shown.threshold is not None:
+            cut = box.adjusted(0, box.height() * (1 - shown.threshold), 0, 0)
+            painter.fillRect(cut, colour_of(0))
+        if _has_blanks(shown):
+            words = "blank"
+            note = QRectF(0, self.height() - line, self.width(), line)
+            painter.drawText(note, _Align.AlignRight | _Align.AlignVCenter, words)
+            left = self.width() - painter.fontMetrics().horizontalAdvance(words) - 12
+            painter.fillRect(QRectF(left, note.center().y() - 4, 8, 8), BLANK)
+
+    def _mark_legend(self, painter: QPainter, value: float) -> None:
+        box = self._legend_box
+        y = box.bottom() - value * box.height()
+        for pen in (QPen(colours().text, 3), QPen(QColor(colours().panel), 1)):
+            painter.setPen(pen)
+            painter.drawLine(QPointF(box.left() - 1, y), QPointF(box.right(), y))
+
+
+def _has_blanks(shown: Map) -> bool:
+    return shown.undefined is not None and any(bars.any() for bars in shown.undefined)
+
+
+def _draw_elided(painter: QPainter, box: QRectF, text: str, align: Qt.AlignmentFlag) -> None:
+    text = " ".join(text.split())
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    painter.drawText(box, align | _Align.AlignVCenter, text)

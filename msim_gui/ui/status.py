@@ -1,0 +1,92 @@
+"""The status line: what the pointer is on, passing messages, and running jobs."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+
+from msim_gui.case.maps import MASK, result_map
+from msim_gui.case.records import Selection
+from msim_gui.case.state import Change
+from msim_gui.exhibits.labels import timed_span
+from msim_gui.ui.widgets import ElidedLabel, button, row
+
+if TYPE_CHECKING:
+    from msim_gui.ui.main_window import MainWindow
+
+_HINT = "Click a bright region to hear it · drag to select · scroll to zoom · F1 for help"
+_MESSAGE_MS = 8000
+_HEIGHT = 24
+
+
+class StatusLine(QStatusBar):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._case, self._jobs = window.case, window.jobs
+        self.setSizeGripEnabled(False)
+        self.setFixedHeight(_HEIGHT)
+        self.message = ""
+        self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
+        self._expiry.timeout.connect(lambda: self.say(""))
+        self.text, self.step = ElidedLabel("muted"), ElidedLabel()
+        self.step.setFixedWidth(330)
+        self.step.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.bar = QProgressBar(textVisible=False, maximum=1000)
+        self.bar.setFixedSize(150, 6)
+        self.bar.setAccessibleName("Progress")
+        self.cancel = button("Cancel", self._cancel, role="link")
+        self.progress = QWidget()
+        self.progress.setLayout(row(self.step, self.bar, self.cancel, spacing=8))
+        self.progress.hide()
+        self.setContentsMargins(8, 0, 8, 2)
+        self.addWidget(self.text, 1)
+        self.addPermanentWidget(self.progress)
+        window.jobs.changed.connect(self._show_jobs)
+        window.case.subscribe(
+            lambda _: self._show_text(), Change.HOVER | Change.BRUSH | Change.THRESHOLD
+        )
+
+    def say(self, message: str) -> None:
+        self.message = message
+        if message:
+            self._expiry.start()
+        self.text.setText(message or self._readout())
+
+    def _show_text(self) -> None:
+        pointing = self._case.hover or self._case.brush
+        self.text.setText(self._readout() if pointing else self.message or self._readout())
+
+    def _readout(self) -> str:
+        analysis, hover, brush = self._case.analysis, self._case.hover, self._case.brush
+        if analysis is None:
+            return ""
+        if brush:
+            return self._place(brush)
+        if hover is None:
+            return _HINT
+        parts = [self._place(Selection(*(range(bar, bar + 1) for bar in hover)))]
+        for key in (MASK, *analysis.result.heatmaps):
+            shown = result_map(analysis, key)
+            value, name = shown.value(*hover), "Mask" if key == MASK else shown.label
+            parts.append(f"{name} {'blank' if value is None else f'{value:.2f}'}")
+        return " · ".join(parts)
+
+    def _place(self, bars: Selection) -> str:
+        sides = (("A", self._case.a, bars.bars_a), ("B", self._case.b, bars.bars_b))
+        return " · ".join(f"{side} {timed_span(song, span)}" for side, song, span in sides)
+
+    def _show_jobs(self) -> None:
+        shown = self._jobs.shown()
+        self.progress.setVisible(bool(shown))
+        if shown:
+            job = shown[-1]
+            self.step.setText(f"{job.step or job.title}…")
+            self.bar.setValue(round(job.share * self.bar.maximum()))
+            self.cancel.setAccessibleName(f"Cancel: {job.title}")
+
+    def _cancel(self) -> None:
+        for job in self._jobs.shown()[-1:]:
+            self._jobs.cancel(job.channel)
+            self.say("Cancelled.")
