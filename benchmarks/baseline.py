@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from music21 import converter, stream
-from music21.features import DataInstance, jSymbolic
+from music21.features import DataInstance, FeatureException, FeatureExtractor, jSymbolic
 
 from benchmarks.api import files_to_mask
 from benchmarks.inputs import POP, Inputs
@@ -30,10 +30,10 @@ def scripted(paths: tuple[Path, Path]) -> list[object]:
     return found
 
 
-def _histogram(extractor: jSymbolic.featuresModule.FeatureExtractor) -> list[float]:
+def _histogram(extractor: FeatureExtractor) -> list[float]:
     try:
         return extractor.extract().vector
-    except jSymbolic.JSymbolicFeatureException:  # a bar without intervals
+    except FeatureException:  # a bar without intervals
         return []
 
 

@@ -65,4 +65,6 @@ def _figures(rows: Sequence[Row]) -> str:
 
 
 def _table(heading: list[str], lines: Iterable[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(line)} |" for line in [heading, ["---"] * len(heading), *lines])
+    return "\n".join(
+        f"| {' | '.join(line)} |" for line in [heading, ["---"] * len(heading), *lines]
+    )
