@@ -55,7 +55,14 @@ class FindingsPanel(QWidget):
         self._hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._details = QWidget()
         self._details.setLayout(
-            column((self.caption, 1), (self.notes, 1), row(self.verdict, self.prior_art), spacing=4)
+            column(
+                label("Caption", "heading", scale=0.92),
+                (self.caption, 1),
+                label("Private notes", "heading", scale=0.92),
+                (self.notes, 1),
+                row(self.verdict, self.prior_art),
+                spacing=3,
+            )
         )
         add = action_button(self.add_action, text="Add finding")
         tools = row(add, None, self.up, self.down, self.remove, spacing=2)
