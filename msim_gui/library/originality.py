@@ -68,7 +68,29 @@ class Originality:
 
     def table(self) -> bytes:
         """CSV, with a row for each source of each piece."""
-        header = ["piece", "bars with notes", "matched bars", "matched share", "similar works", "works compared", "rank", "score", "similar", "title", "composer", "year", "file", "passage", "passage in source", "expected by chance", "library", "library size", "model", "threshold", "problem"]
+        header = [
+            "piece",
+            "bars with notes",
+            "matched bars",
+            "matched share",
+            "similar works",
+            "works compared",
+            "rank",
+            "score",
+            "similar",
+            "title",
+            "composer",
+            "year",
+            "file",
+            "passage",
+            "passage in source",
+            "expected by chance",
+            "library",
+            "library size",
+            "model",
+            "threshold",
+            "problem",
+        ]
         setting = [self.scope.library_name, self.scope.library_size]
         setting += [self.model.name, self.model.threshold]
         rows: list[list[object]] = []

@@ -16,8 +16,14 @@ SKETCH_VERSION = 1  # raise it when a song's sketch changes, its lines or featur
 REACH = 3  # notes back that a step is coded from
 RHYTHMS = 13  # classes of a step's time over that of the step before, three to a doubling
 NO_STEP = 12 * RHYTHMS  # the code for a step from before the line's start
-SLICES = 12  # of equal mass, that a bar's histogram is cut into
-BAR_WIDTH = sum(SLICES if FEATURES[name].bins else 1 for name in PAPER_FEATURES)
+STEP_WIDTH = REACH
+
+SLICES = 16  # of equal mass, that a bar's histogram is cut into
+SPAN = 64  # the distance between two bars' slices at which their similarity is 0
+_WIDEST = 32  # bins: wider melodic intervals count as this
+_ENDS = np.cumsum([0, *(SLICES if FEATURES[name].bins else 1 for name in PAPER_FEATURES)]).tolist()
+COLUMNS = {name: slice(*_ENDS[i : i + 2]) for i, name in enumerate(PAPER_FEATURES)}
+BAR_WIDTH = _ENDS[-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,4 +52,36 @@ def line_steps(line: Line) -> np.ndarray:
 
 
 def bar_slices(song: Song) -> np.ndarray:
-    return np.zeros((song.bar_count, BAR_WIDTH), np.uint8)
+    """The paper's features, so that the mean difference of two bars' columns is their distance.
+
+    The earth mover's distance between histograms is the area between their quantile functions.
+    """
+    slices = np.empty((song.bar_count, BAR_WIDTH), np.uint8)
+    for name, values in bar_features(song, PAPER_FEATURES).items():
+        empty = np.zeros(len(values), bool)
+        if values.ndim == 2:
+            empty = ~values.any(axis=1)
+            above = SLICES * (1 - values.cumsum(axis=1, dtype=np.float32)[:, :_WIDEST])
+            # Each bin adds to a slice's mean the share of the slice that lies above the bin.
+            values = np.clip(above[:, None] - np.arange(SLICES, dtype=np.float32)[:, None], 0, 1)
+            values = values.sum(axis=2)
+        scaled = values.reshape(len(slices), -1) * SPAN / (FEATURES[name].span or 1)
+        slices[:, COLUMNS[name]] = np.where(empty[:, None], 255, np.rint(scaled).clip(0, 255))
+    return slices
+
+
+def unpack_sketch(data: bytes) -> Sketch | None:
+    """None for anything that is not a sketch."""
+    try:
+        arrays = safetensors.numpy.load(data)
+        steps, bars = arrays["steps"], arrays["bars"]
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
+        return None
+    sound = (
+        steps.dtype == bars.dtype == np.uint8
+        and steps.shape[1:] == (STEP_WIDTH,)
+        and bars.shape[1:] == (BAR_WIDTH,)
+        and len(bars)
+        and steps[:, :REACH].max(initial=0) <= NO_STEP
+    )
+    return Sketch(steps, bars) if sound else None

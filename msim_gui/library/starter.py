@@ -31,6 +31,10 @@ class Collection:
     contents: tuple[tuple[str, str, int | None], ...]  # a pattern of files, composer, year
     restricted: bool = False  # non-commercial, or rights reserved: left out by default
 
+    def installed(self) -> bool:
+        """The self-contained application leaves out the restricted collections."""
+        return any(corpus_folder().glob(self.contents[0][0]))
+
     def files(self) -> dict[Path, Origin]:
         return {
             path: Origin(self.name, composer, year)
@@ -168,5 +172,7 @@ def add_starter(
     for key in collections:
         if key not in by_key:
             raise LibraryError(f"There is no collection “{key}”. There are: {', '.join(by_key)}.")
+        if not by_key[key].installed():
+            raise LibraryError(f"This copy of msim came without the collection “{key}”.")
         files |= by_key[key].files()
     return add_files(library, files, workers=workers, progress=progress)

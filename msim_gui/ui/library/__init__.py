@@ -1,0 +1,1 @@
+"""The library window: works, search, prior art and the originality check."""
