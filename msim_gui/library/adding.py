@@ -15,7 +15,6 @@ from msim_gui.errors import Cancelled, LibraryError, SongError
 from msim_gui.library.packing import unpack_song
 from msim_gui.library.reading import Piece, Reading, read_file
 from msim_gui.library.results import counted
-from msim_gui.library.sketch import SKETCH_VERSION
 from msim_gui.library.store import (
     EDITABLE,
     Library,
@@ -277,4 +276,6 @@ def _insert(db: sqlite3.Connection, file: _File, piece: Piece, edits: dict) -> N
         (file.sha256, piece.tune, *fields.values(), edited, file.origin.collection, piece.bars),
     ).lastrowid
     db.execute("REPLACE INTO songs VALUES (?, ?)", (work_id, piece.song))
-    db.execute("REPLACE INTO sketches VALUES (?, ?, ?)", (work_id, SKETCH_VERSION, piece.sketch))
+    db.execute(
+        "REPLACE INTO sketches VALUES (?, ?, ?)", (work_id, piece.sketch_version, piece.sketch)
+    )

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from msim_gui.errors import SongError
 from msim_gui.library.packing import check_song, pack_song
-from msim_gui.library.sketch import sketch
 from msim_gui.library.store import YEARS, storable
 from msim_gui.song.load import read_song, tune_titles
 from msim_gui.song.model import ReadSettings
@@ -20,6 +19,7 @@ class Piece:
     year: int | None
     bars: int
     song: bytes
+    sketch_version: int
     sketch: bytes
 
 
@@ -50,6 +50,8 @@ def read_file(name: str, data: bytes) -> Reading:
 
 
 def _piece(name: str, data: bytes, tune: int | None) -> Piece:
+    from msim_gui.library.sketch import SKETCH_VERSION, sketch  # only workers need load numba
+
     song = read_song(data, name, ReadSettings(tune=tune))
     check_song(song)
     return Piece(
@@ -59,6 +61,7 @@ def _piece(name: str, data: bytes, tune: int | None) -> Piece:
         year=song.year if song.year and song.year in YEARS else None,
         bars=song.bar_count,
         song=pack_song(song),
+        sketch_version=SKETCH_VERSION,
         sketch=sketch(song).packed(),
     )
 

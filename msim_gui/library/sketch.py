@@ -9,6 +9,7 @@ import numpy as np
 import safetensors.numpy
 
 from msim_gui.engine.lines import Line, song_lines
+from msim_gui.features.extract import bar_features
 from msim_gui.features.registry import FEATURES, PAPER_FEATURES
 from msim_gui.song.model import Song
 

@@ -88,7 +88,7 @@ class SearchPage(QWidget):
                 "Find the works most like a song or a passage",
                 "Choose the whole song or the selected bars, and press Search."
                 if self._queries
-                else "Open a song in the main window first. Select bars there to search for a passage.",
+                else "Open a song in the main window. To search for a passage, select it there.",
             )
 
     def _search(self) -> None:

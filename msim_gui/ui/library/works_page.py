@@ -184,7 +184,7 @@ class WorksPage(QWidget):
             self._stage.say(
                 "A library holds the works that you search",
                 "Start with the folk tunes, chorales and classical works that come with msim, or "
-                "drop your own files and folders here. The library keeps its own copy of the notes.",
+                "drop your own files and folders here. The library keeps a copy of the notes.",
             )
         self._enable()
 
