@@ -48,6 +48,7 @@ def map_figure(
     width: float = PAGE_WIDTH,
     tallest: float = 380,
     shown: tuple[range, range] | None = None,
+    threshold: float = 0,
 ) -> Figure:
     """Cells are square unless the songs differ much in length. `shown` limits it to some bars."""
     rows, columns = shown or (range(a.bar_count), range(b.bar_count))
@@ -64,7 +65,7 @@ def map_figure(
         draw_text(painter, QRectF(left, 0, width - left, 12), title, 9, bold=True)
         _draw_indices(painter, plot, indices)
         _draw_axes(painter, plot, a, b, rows, columns)
-        draw_legend(painter, QRectF(plot.right() + 7, plot.top(), 7, plot.height()))
+        draw_legend(painter, QRectF(plot.right() + 7, plot.top(), 7, plot.height()), threshold)
         _draw_outlines(painter, plot, outlines, rows, columns)
         if has_blanks:
             top = plot.bottom() + _AXIS_HEIGHT + 2
@@ -82,6 +83,7 @@ def analysis_figure(analysis: Analysis, shown: Map, /, **layout: Any) -> Figure:
     title = shown.label
     if shown.key == MASK:
         title += f" (threshold {analysis.result.threshold:.3g})"
+        layout["threshold"] = analysis.result.threshold
     elif shown.key not in ENSEMBLE_MAPS and shown.key not in analysis.result.heatmaps:
         title += ", not voting"
     return map_figure(shown.values, analysis.a, analysis.b, title, shown.undefined, **layout)
@@ -94,9 +96,10 @@ def draw_cells(
     _draw_indices(painter, box, colours.colour_indices(values, undefined))
 
 
-def draw_legend(painter: QPainter, box: QRectF) -> None:
+def draw_legend(painter: QPainter, box: QRectF, threshold: float = 0) -> None:
     """The scale from 0 to 1 as an upright bar, with its numbers in the 20 points to its right."""
-    draw_cells(painter, box, np.linspace(1, 0, 64, dtype=np.float32)[:, None])
+    scale = np.linspace(1, 0, 100, dtype=np.float32)[:, None]
+    draw_cells(painter, box, scale * (scale >= threshold))  # a mask is dark below its threshold
     for value in (0, 0.5, 1):
         y = box.bottom() - 4 - value * (box.height() - 8)
         draw_text(painter, QRectF(box.right() + 3, y - 5, 17, 10), f"{value:g}")

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QLineEdit,
     QWidget,
@@ -13,7 +12,7 @@ from PySide6.QtWidgets import (
 
 from msim_gui.case.state import Content
 from msim_gui.song.reading import counted
-from msim_gui.ui.widgets import column, label
+from msim_gui.ui.widgets import button, column, label, row
 
 _FORMATS = {"PDF": ".pdf", "Word document (editable)": ".docx"}
 _PAPERS = {"A4": "a4", "US Letter": "letter"}
@@ -49,11 +48,9 @@ class ExportDialog(QDialog):
         self.private_notes.setEnabled(any(finding.notes for finding in content.findings))
         self.rejected_findings = QCheckBox("Include &rejected findings")
         self.rejected_findings.setEnabled(not all(finding.accepted for finding in content.findings))
-        standard = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
-        buttons.button(standard.Ok).setText("Export…")
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        export = button("Export…", self.accept, role="primary")
+        export.setDefault(True)
+        buttons = row(None, button("Cancel", self.reject), export)
         choices_made = column(self.private_notes, self.rejected_findings)
         scope = label(_scope(content), "muted", wrap=True)
         self.setLayout(column(form, scope, choices_made, buttons, spacing=12, margins=(16,) * 4))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy, QWidget
 
 from msim_gui.case.file import MAX_FINDINGS
 from msim_gui.case.records import Finding, Selection
@@ -38,11 +38,12 @@ class FindingsPanel(QWidget):
         self.list.setAccessibleName("Findings. A ticked finding is accepted.")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setMinimumHeight(56)
+        self.list.setFrameShape(QListWidget.Shape.NoFrame)
         self.list.currentItemChanged.connect(self._pick)
         self.list.itemClicked.connect(self._pick)
         self.list.itemChanged.connect(self._ticked)
-        self.caption = self._editor("caption", "Caption, printed in the report")
-        self.notes = self._editor("notes", "Private notes, left out of exports")
+        self.caption = self._editor("caption", "Caption", "Printed in the report")
+        self.notes = self._editor("notes", "Private notes", "Left out of exports")
         self.up = icon_button("up", "Move up (Alt+Up)", lambda: self._move(-1))
         self.down = icon_button("down", "Move down (Alt+Down)", lambda: self._move(1))
         self.remove = icon_button("close", "Remove (Delete)", self._remove)
@@ -70,8 +71,8 @@ class FindingsPanel(QWidget):
             column(
                 tools,
                 (self._hint, 1),
-                (self.list, 3),
-                (self._details, 3),
+                (self.list, 4),
+                (self._details, 5),
                 spacing=4,
                 margins=(6,) * 4,
             )
@@ -103,12 +104,13 @@ class FindingsPanel(QWidget):
         channel = f"add finding {selection.bars_a} {selection.bars_b}"
         self._window.jobs.run(channel, lambda _: analysis.align(selection), keep)
 
-    def _editor(self, field: str, purpose: str) -> QPlainTextEdit:
+    def _editor(self, field: str, name: str, purpose: str) -> QPlainTextEdit:
         editor = QPlainTextEdit()
         editor.setPlaceholderText(purpose)
-        editor.setAccessibleName(purpose)
+        editor.setAccessibleName(name)
         editor.setToolTip(purpose)
         editor.setTabChangesFocus(True)
+        editor.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         editor.setMinimumHeight(2 * editor.fontMetrics().height() + 14)
         editor.textChanged.connect(lambda: self._edit(**{field: editor.toPlainText()}))
         return editor
@@ -138,6 +140,7 @@ class FindingsPanel(QWidget):
                 bars = f"A {span_label(case.a, match.bars_a)}, B {span_label(case.b, match.bars_b)}"
                 item.setText(f"{name}{' · prior art' if art else ''}\n{bars}")
                 item.setToolTip(plain_tip(bars, finding.caption, art.sentence() if art else ""))
+                item.setSizeHint(QSize(0, 2 * self.list.fontMetrics().height() + 10))
                 item.setData(_ID, finding.id)
                 state = Qt.CheckState.Checked if finding.accepted else Qt.CheckState.Unchecked
                 item.setCheckState(state)

@@ -40,7 +40,8 @@ def _rows(song: Song) -> Iterator[tuple[str, str]]:
         yield "Tune", f"{(song.settings.tune or 0) + 1} of the {len(song.tunes)} in the file"
     yield "Music", _extent(song)
     chosen = song.settings.parts
-    compared, left_out = [], []
+    compared: list[str] = []
+    left_out: list[str] = []
     for index, part in enumerate(song.parts):
         used = part.role is not Role.DRUMS and (chosen is None or index in chosen)
         (compared if used else left_out).append(inline(part.name))
