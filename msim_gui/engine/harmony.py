@@ -1,11 +1,12 @@
 """The key and the chords of a passage: the file's chord symbols, or triads estimated from notes."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from msim_gui.song.key import Key, estimate_key
-from msim_gui.song.key import _spelled as spelled
+from msim_gui.song.key import Key, estimate_key, transposed_symbol
+from msim_gui.song.key import spelled as spelled
 from msim_gui.song.model import ChordSymbol, Song
 
 _TRIADS = {"": (0, 4, 7), "m": (0, 3, 7), "dim": (0, 3, 6)}
@@ -65,6 +66,19 @@ def harmony_of(song: Song, bars: range) -> Harmony:
     return Harmony(tuple(chords), True)
 
 
+def symbol_in_key(chord: ChordSymbol, semitones: int, key: Key) -> str:
+    """A chord symbol transposed, with its root spelled to suit the key that it lands in."""
+    if not semitones % 12 or not chord.pitch_classes:
+        return chord.text
+    root = _root_name((chord.root + semitones) % 12, bool(_root_and_third(chord)[1]), key.sharps)
+    return re.sub("^[A-G][♯♭]*", root, transposed_symbol(chord.text, semitones))
+
+
+def _root_name(root: int, minor: bool, sharps: int) -> str:
+    flattest = min(max(sharps - (2 if minor else 5), -7), -1)
+    return spelled((root * 7 - flattest) % 12 + flattest)
+
+
 def _root_and_third(chord: ChordSymbol) -> tuple[int, int]:
     above = {(pitch - chord.root) % 12 for pitch in chord.pitch_classes}
     return (chord.root, int(3 in above and 4 not in above)) if above else (-1, 0)
@@ -98,9 +112,8 @@ def _best_triad(notes: np.ndarray, start: float, end: float) -> tuple[int | None
 
 def _symbol(onset: float, triad: int | None, sharps: int) -> ChordSymbol:
     if triad is None:
-        return ChordSymbol(float(onset), "N.C.", 0, ())
+        return ChordSymbol(float(onset), "–", 0, ())
     kind, root = divmod(triad, 12)
     suffix, intervals = list(_TRIADS.items())[kind]
-    flattest = min(max(sharps - (2 if suffix else 5), -7), -1)
-    name = spelled((root * 7 - flattest) % 12 + flattest)
+    name = _root_name(root, bool(suffix), sharps)
     return ChordSymbol(float(onset), name + suffix, root, tuple((root + i) % 12 for i in intervals))

@@ -30,7 +30,7 @@ def key_of(tonic: int, mode: str) -> Key:
     """The key, spelled with the fewest accidentals."""
     above_major = 3 if mode == "minor" else 0
     sharps = (tonic * 7 - above_major + 6) % 12 - 6
-    return Key(tonic % 12, mode, f"{_spelled(sharps + above_major)} {mode}", sharps)
+    return Key(tonic % 12, mode, f"{spelled(sharps + above_major)} {mode}", sharps)
 
 
 def estimate_key(song: Song, bars: range | None = None) -> Key:
@@ -54,12 +54,12 @@ def transposed_symbol(text: str, semitones: int) -> str:
     def moved(found: re.Match[str]) -> str:
         letter, signs = found.groups()
         fifths = _FIFTHS.index(letter) - 1 + 7 * (signs.count("♯") - signs.count("♭"))
-        return _spelled((fifths + 7 * semitones + 5) % 12 - 5)
+        return spelled((fifths + 7 * semitones + 5) % 12 - 5)
 
     return re.sub(r"(?:^|(?<=/))([A-G])([♯♭]*)", moved, text) if semitones % 12 else text
 
 
-def _spelled(fifths: int) -> str:
+def spelled(fifths: int) -> str:
     """The note that lies so many fifths above C."""
     sharps, letter = divmod(fifths + 1, 7)
     return _FIFTHS[letter] + "♯" * sharps + "♭" * -sharps
