@@ -30,6 +30,8 @@ _PUBLIC = {
     "check_originality": "library.originality",
     "load_case": "case.file",
     "save_case": "case.file",
+    "write_report": "exhibits.report.write",
+    "write_exhibits": "exhibits.folder",
 }
 __all__ = list(_PUBLIC)
 
