@@ -14,6 +14,7 @@ _RELEASES = (0.05 * RATE, 2.5 * RATE)  # quick enough to end a clip, slow enough
 _DRUM_RING = 1.5 * RATE  # files give drums any length, and mean them to ring
 _PEAK, _LOUDNESS = 0.65, 0.17  # of full scale, at a song's loudest moments
 _KNEE = 0.7  # above this, peaks are rounded off rather than clipped
+MOST_VOICES = 512  # at once, for each song: more could not be made as fast as they are played
 _STAND_INS = {78: 79}  # the font's whistle is nine semitones flat, so its ocarina plays
 _PROBE, _PROBES = RATE // 8, 6
 
@@ -94,6 +95,7 @@ def _voices(song: Song, start: float, pan: float | None) -> np.ndarray:
     recording[of_zone("looped") == 1] = np.inf
     ringing = voices["held"] + AUDIBLE_FALL * voices["release"]
     voices["end"] = voices["start"] + np.minimum(recording, ringing)
+    _thin(voices)
 
     gain = of_zone("gain") * (notes["velocity"] / 127) ** 2 / 32_768
     angle = ((of_zone("pan") if pan is None else pan) + 1) * np.pi / 4
@@ -111,6 +113,16 @@ def _choke(voices: np.ndarray, groups: np.ndarray) -> None:
         cut = gaps < voices["held"][members]
         voices["held"][members[cut]] = gaps[cut]
         voices["release"][members[cut]] = _RELEASES[0]
+
+
+def _thin(voices: np.ndarray) -> None:
+    """Where too much sounds at once, each new voice ends the one begun longest ago."""
+    order = np.argsort(voices["start"], kind="stable")
+    starts = voices["start"][order]
+    sounding = np.arange(len(voices)) - np.searchsorted(np.sort(voices["end"]), starts, "right")
+    crowded = np.flatnonzero(sounding >= MOST_VOICES)
+    oldest = order[crowded - MOST_VOICES]
+    voices["end"][oldest] = np.minimum(voices["end"][oldest], starts[crowded])
 
 
 def _levelled(voices: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ The mixer is given long, silent segments, and a thread writes the sound into the
 Queuing short finished blocks would stutter: at each join pygame's audio thread waits for the GIL.
 """
 
+import atexit
 import os
 import threading
 import time
@@ -143,10 +144,12 @@ class Player:
         try:
             with _device:
                 if not playback.stopped.is_set() and (mixer := self._mixer()):
+                    atexit.register(self.close)  # before pygame takes the mixer from under us
                     try:
                         self._feed(mixer, playback)
                     finally:
                         _silence(mixer)
+                        atexit.unregister(self.close)
         except MsimError as error:
             self.problem = str(error)
         finally:

@@ -9,6 +9,7 @@ from msim_gui import load_song
 from msim_gui.song.examples import examples
 from msim_gui.song.model import NOTE, Part, Role
 from msim_gui.sound.clips import song_clip
+from msim_gui.sound.mix import MOST_VOICES
 from tests.songs import line, song_of
 from tests.sound.listening import RATE, between, cents_off, decibels, pitch_class, spectrum
 
@@ -94,3 +95,11 @@ def test_a_block_is_the_same_as_that_stretch_of_the_whole(chorus, start, count):
     clip, whole = chorus
     difference = clip.mix.render(start, count) - whole[start : start + count].astype(int)
     assert np.abs(difference).max() <= 8
+
+
+def test_thousands_of_unended_notes_are_thinned():
+    song = song_of([(40 + i % 50, i / 100, 60 - i / 100, 0) for i in range(5000)])
+    clip = song_clip(song)
+    voices, moment = clip.mix.voices, 20 * RATE
+    assert ((voices["start"] <= moment) & (voices["end"] > moment)).sum() <= 2 * MOST_VOICES
+    assert -30 < decibels(clip.mix.render(moment, RATE // 10)) < -8

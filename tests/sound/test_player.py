@@ -1,5 +1,7 @@
 """SDL's disk driver writes what the mixer would have sent to a loudspeaker."""
 
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -117,3 +119,14 @@ def test_without_a_device_it_says_so_and_recovers(player, monkeypatch):
     assert player.problem == NO_DEVICE
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     assert player.open()
+
+
+def test_a_script_may_end_while_it_plays():
+    script = (
+        "import time, msim_gui as m\n"
+        "player = m.Player()\n"
+        "player.play(m.song_clip(m.load_song(m.examples()[0].a)))\n"
+        "while not player.sounding: time.sleep(0.01)\n"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, b"")
