@@ -83,7 +83,7 @@ def _connect(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
             db.execute("PRAGMA cell_size_check = ON")
             db.execute("PRAGMA secure_delete = ON")  # a removed song may be an unreleased one
             yield db
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # the second, from a damaged schema
         failure = _FAILURES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
         if failure is None:
             raise damaged(path) from error

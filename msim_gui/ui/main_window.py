@@ -77,11 +77,13 @@ class MainWindow(QMainWindow):
         if self.is_complete:
             return
         from msim_gui.ui import case_actions, export_actions
+        from msim_gui.ui.library import actions as library_actions
         from msim_gui.ui.workspace import Workspace
 
         self.is_complete = True
         self.cases = case_actions.install(self)
         export_actions.install(self)
+        self.library = library_actions.install(self)
         self.workspace = Workspace(self)
         self._pages.addWidget(self.workspace)
         # presentation.install(self)

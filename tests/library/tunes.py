@@ -1,0 +1,59 @@
+"""Seeded tunes, as songs and as files."""
+
+import numpy as np
+
+from msim_gui.library.adding import add_to_library
+from msim_gui.library.store import Library
+from msim_gui.song.write_midi import midi_bytes
+from tests.songs import line, song_of
+
+_SCALE = [55, 57, 59, 60, 62, 64, 65, 67, 69, 71, 72, 74, 76, 77]
+_RHYTHMS = [[1, 1, 1, 1], [1.5, 0.5, 1, 1], [0.5, 0.5, 1, 2], [1, 0.5, 0.5, 1.5, 0.5], [2, 1, 1]]
+
+
+def bars_of(seed, count):
+    """For each bar, its pitches and durations."""
+    rng, degree, bars = np.random.default_rng(seed), 7, []
+    for _ in range(count):
+        rhythm, pitches = _RHYTHMS[rng.integers(len(_RHYTHMS))], []
+        for _ in rhythm:
+            steps = [step for step in (-4, -3, -2, -1, 1, 2, 3, 4) if 0 <= degree + step < 14]
+            degree += rng.choice(steps)
+            pitches.append(_SCALE[degree])
+        bars.append((pitches, rhythm))
+    return bars
+
+
+def song_from(bars, title="Tune", shift=0, stretch=1):
+    pitches = [pitch + shift for bar in bars for pitch in bar[0]]
+    durations = [length * stretch for bar in bars for length in bar[1]]
+    return song_of(line(pitches, durations), title=title)
+
+
+def tune(seed, count=16):
+    return song_from(bars_of(seed, count), f"Tune {seed}")
+
+
+def quoting(hook, seed, title, shift=0, around=4):
+    """`hook` between bars of another tune."""
+    own = bars_of(seed, 2 * around)
+    return song_from(own[:around] + hook + own[around:], title, shift)
+
+
+def write(folder, *songs):
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = [folder / f"{song.title}.mid" for song in songs]
+    for path, song in zip(paths, songs, strict=True):
+        path.write_bytes(midi_bytes(song))
+    return paths
+
+
+def library_of(folder, *songs):
+    library = Library(folder / "test.msimlib")
+    write(folder / "songs", *songs)
+    add_to_library(library, folder / "songs", workers=0)
+    return library
+
+
+def titles(library):
+    return sorted(work.title for work in library.works())
