@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from msim_gui.engine.counts import Counts, Marking, arrange_match, count_notes, mark_notes
-from msim_gui.engine.harmony import Harmony, harmony_of, passage_key
+from msim_gui.engine.harmony import Harmony, harmony_of, passage_key, symbol_in_key
 from msim_gui.engine.map_names import map_label
 from msim_gui.engine.model import SHIPPED, load_model
 from msim_gui.engine.profiles import Histogram, passage_histograms
 from msim_gui.engine.result import Comparison, Match
 from msim_gui.engine.written import QUARTER, SIXTEENTH, Line, simplifications
-from msim_gui.song.key import transposed_symbol
+from msim_gui.song.key import Key
 from msim_gui.song.labels import span_label
 from msim_gui.song.model import Barring, Song
 from msim_gui.song.reading import counted
@@ -243,8 +243,8 @@ def _into_bar(line: Line, places: np.ndarray) -> np.ndarray:
     return onsets - np.array([line.bar_origin(i) for i in bar.tolist()])
 
 
-def _progression(harmony: Harmony, semitones: int) -> str:
-    texts = [transposed_symbol(c.text, semitones) for c in harmony.chords if c.pitch_classes]
+def _progression(harmony: Harmony, semitones: int, key: Key) -> str:
+    texts = [symbol_in_key(c, semitones, key) for c in harmony.chords if c.pitch_classes]
     return " – ".join(texts[:_MOST_CHORDS]) + (" and more" if len(texts) > _MOST_CHORDS else "")
 
 
@@ -253,7 +253,7 @@ def _chords(first: Excerpt, second: Excerpt) -> tuple[str, ...]:
     if not ours or not theirs:
         lacking = "B has no" if ours else "A has no" if theirs else "Neither passage has"
         return (f"{lacking} chord symbols or chordal accompaniment, so chords are not compared.",)
-    shift = second.passage.transposition
+    shift, key = second.passage.transposition, passage_key(first.song, first.bars)
     beats = np.arange(first.start, first.end - 1e-6)
     beats = beats[(beats >= second.start - 1e-6) & (beats < second.end - 1e-6)]
     here, there = ours.triads_at(first.quarters(beats)), theirs.triads_at(second.quarters(beats))
@@ -262,8 +262,8 @@ def _chords(first: Excerpt, second: Excerpt) -> tuple[str, ...]:
     sentences = [
         f"The chords have the same root and third on {int(same.sum()):,} of the "
         f"{counted(int(both.sum()), 'quarter-note beat')} where both passages have one.",
-        f"A: {_progression(ours, 0)}.",
-        f"B{', in A’s key' if shift % 12 else ''}: {_progression(theirs, -shift)}.",
+        f"A: {_progression(ours, 0, key)}.",
+        f"B{', in A’s key' if shift % 12 else ''}: {_progression(theirs, -shift, key)}.",
     ]
     if guessed := [side for side, h in (("A", ours), ("B", theirs)) if h.estimated]:
         sentences.append(f"The chords of {' and '.join(guessed)} are estimated from the notes.")

@@ -15,9 +15,18 @@ from msim_gui.song.reading import counted
 QUARTER = 96
 EIGHTH, SIXTEENTH, THIRTY_SECOND = QUARTER // 2, QUARTER // 4, QUARTER // 8
 
-# The ways to divide a beat, and how much better each must fit to be chosen (in log odds).
-_STEPS = np.array([EIGHTH, SIXTEENTH, QUARTER // 3, QUARTER // 6, THIRTY_SECOND])
-_RELUCTANCE = np.array([0, 1, 4, 7, 7])
+# The steps that may divide the two halves of a quarter, and how much better than plain eighths
+# each pair must fit to be chosen (in log odds).
+_DIVISIONS = {
+    (EIGHTH, EIGHTH): 0,
+    (SIXTEENTH, SIXTEENTH): 1,
+    (QUARTER // 3, QUARTER // 3): 4,
+    (QUARTER // 6, QUARTER // 6): 7,
+    (THIRTY_SECOND, THIRTY_SECOND): 7,
+    (THIRTY_SECOND, QUARTER // 6): 10,
+    (QUARTER // 6, THIRTY_SECOND): 10,
+}
+_STEPS, _RELUCTANCE = np.array(list(_DIVISIONS)), np.array(list(_DIVISIONS.values()))
 _LOST_NOTE = 9
 _JITTER = (0.75, 6.0)  # the least and most that timing is taken to stray
 _FEWEST_SWUNG = 8
@@ -184,20 +193,19 @@ def _straightened(played: np.ndarray, edges: np.ndarray) -> np.ndarray:
 
 
 def _snap(played: np.ndarray, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each note's written onset, and the step by which each cell is divided."""
+    """Each note's written onset, and the steps by which each cell is divided."""
     cell, sizes = _cell_of(played, edges), np.diff(edges)
     into = played - edges[cell]
     stray = np.minimum(np.abs(_stray(into, SIXTEENTH)), np.abs(_stray(into, QUARTER // 3)))
     jitter = np.clip(2 * np.median(stray), *_JITTER)
 
-    snapped = edges[cell] + np.clip(
-        np.round(into / _STEPS[:, None]) * _STEPS[:, None], 0, sizes[cell]
-    )
+    steps = _STEPS[:, (into >= EIGHTH).astype(int)]
+    snapped = edges[cell] + np.clip(np.round(into / steps) * steps, 0, sizes[cell])
     misfit = ((snapped - played) / jitter) ** 2 / 2
     misfit[:, :-1] += _LOST_NOTE * (np.diff(snapped) == 0)
     costs = np.array([np.bincount(cell, row, len(sizes)) for row in misfit]) + _RELUCTANCE[:, None]
-    triplets = _STEPS % THIRTY_SECOND > 0
-    costs[triplets] += np.where(sizes % (3 * _STEPS[triplets, None]), np.inf, 0)
+    triplet = np.where(_STEPS % THIRTY_SECOND, 3 * _STEPS, 1).max(axis=1)
+    costs[sizes % triplet[:, None] > 0] = np.inf
     best = costs.argmin(axis=0)
     return snapped[best[cell], np.arange(len(played))].astype(int), _STEPS[best]
 
@@ -214,7 +222,7 @@ def _ends(onsets: np.ndarray, held: np.ndarray, edges: np.ndarray, steps: np.nda
 
     ends = np.minimum(onsets + held + (0 if from_score else THIRTY_SECOND), following)
     cell = _cell_of(ends, edges)
-    step = steps[cell]
+    step = steps[cell, (ends - edges[cell] >= EIGHTH).astype(int)]
     binary = step % THIRTY_SECOND == 0
     step = np.where(binary, np.minimum(step, SIXTEENTH) if from_score else EIGHTH, step)
     rounded = edges[cell] + np.round((ends - edges[cell]) / step).astype(int) * step

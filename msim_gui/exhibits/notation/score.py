@@ -8,12 +8,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from msim_gui.engine.counts import Mark, Marking, arrange_match, mark_notes
-from msim_gui.engine.harmony import harmony_of, passage_key
+from msim_gui.engine.harmony import harmony_of, passage_key, symbol_in_key
 from msim_gui.engine.result import Match
 from msim_gui.engine.written import EIGHTH, QUARTER, Line, is_compound, simplifications
 from msim_gui.exhibits.notation.rhythm import Bar, Note, Symbol, write_bar
 from msim_gui.exhibits.notation.spelling import Clef, Pitch, choose_clef, degree, spell
-from msim_gui.song.key import Key, key_of, transposed_symbol
+from msim_gui.song.key import Key, key_of
 from msim_gui.song.labels import bar_label, span_label
 from msim_gui.song.model import Barring, Song
 from msim_gui.song.rendition import Excerpt, Rendition
@@ -168,7 +168,7 @@ def _staff(
 
     harmony = harmony_of(excerpt.song, excerpt.bars) if chords else None
     symbols = tuple(
-        (max(written(chord.onset * QUARTER), 0), transposed_symbol(chord.text, excerpt.shift))
+        (max(written(chord.onset * QUARTER), 0), symbol_in_key(chord, excerpt.shift, key))
         for chord in (harmony.chords if harmony else ())
     )
     tick = Fraction(1, QUARTER) / (1 if rewritten else ratio)
@@ -215,9 +215,8 @@ def _remarks(staves: list[Staff], tonics: list[Key] | None, chords: bool) -> tup
         names = [key.name.split()[0] for key in tonics]
         each = " and ".join(f"{name} in {s.side}" for name, s in zip(names, staves, strict=True))
         remarks.append(f"Scale degrees count from {names[0] if len(set(names)) == 1 else each}.")
-    for staff in staves if chords else ():
-        if not staff.chords:
-            remarks.append(f"{staff.side} has no chords.")
-        elif not staff.excerpt.song.chords:
-            remarks.append(f"{staff.side}’s chords are estimated from its notes.")
+    if chords and (sides := [s.side for s in staves if not s.chords]):
+        remarks.append(f"No chords were found in {' or '.join(sides)}.")
+    if sides := [s.side for s in staves if s.chords and not s.excerpt.song.chords]:
+        remarks.append(f"The chords of {' and '.join(sides)} are estimated from the notes.")
     return tuple(remarks)
