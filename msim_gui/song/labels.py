@@ -12,7 +12,7 @@ _SPAN = re.compile(rf"(?:bars?\s*)?{_PLACE}(?:\s*(?:[-–—]|\.\.|to)\s*{_PLACE
 
 
 def clock_time(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
+    minutes, rest = divmod(max(round(seconds), 0), 60)
     return f"{minutes}:{rest:02d}"
 
 
@@ -29,7 +29,7 @@ def span_times(song: Song, bars: range) -> str:
 
 
 def span_label(song: Song, bars: range) -> str:
-    """ "bars 5–8", "bar 5", or "0:12–0:20" where the bars are only a time grid."""
+    """ "bars 5-8", "bar 5", or "0:12-0:20" where the bars are only a time grid."""
     if song.barring is Barring.TIME_GRID:
         return span_times(song, bars)
     if len(bars) == 1:

@@ -105,7 +105,8 @@ class _TuneReader:
                 for sign in _SIGN.finditer(music):
                     self._sign(str(sign.lastgroup), sign[0])
             after_gap |= not line and bool(self.voices)
-        for self.voice in self.voices.values():
+        for voice in self.voices.values():
+            self.voice = voice
             self._close_bar()
         while self.score.bars and not self.score.bars[-1].length:
             self.score.bars.pop()

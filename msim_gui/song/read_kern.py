@@ -88,6 +88,9 @@ class _KernReader:
             if not line or line.startswith("!"):
                 continue
             tokens = [token.strip() for token in re.split(r"\t+", line)]
+            if len(tokens) < len(self.spines) or line.startswith("**"):  # tabs typed as spaces
+                wide = re.split(r"\s*\t\s*| {2,}", line)
+                tokens = wide if len(wide) == len(self.spines) else line.split()
             if line.startswith("**") and not self.spines:
                 self.spines = [self._spine(token) for token in reversed(tokens)][::-1]
             elif not self.spines:

@@ -29,6 +29,7 @@ from msim_gui.song.written import (
 from msim_gui.song.xml_tree import text_of
 
 _SNARE = 38
+_ACCIDENTALS = {"sharp": "1", "flat": "-1"}  # for files that print one but give no <alter>
 _JUMPS = ("segno", "coda", "tocoda", "fine", "dacapo", "dalsegno")
 
 
@@ -152,7 +153,8 @@ class _PartReader:
             return
         if pitch is not None:
             staff = note.findtext("staff", "1").strip()
-            written = _pitch(*(pitch.findtext(tag, "") for tag in ("step", "alter", "octave")))
+            alter = pitch.findtext("alter") or _ACCIDENTALS.get(note.findtext("accidental", ""), "")
+            written = _pitch(pitch.findtext("step", ""), alter, pitch.findtext("octave", ""))
             if written is None:
                 self.score.warn(UNREADABLE)
                 return
