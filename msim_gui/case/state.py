@@ -131,7 +131,7 @@ class Case:
         """Start afresh, with no history. `unsaved` marks recovered work."""
         self.path, self._saved = path, None if unsaved else content
         self.history.clear()
-        self._show(content, selection)
+        self._show(content, selection, Change.RESULT | Change.THRESHOLD)
 
     def set_aside(self) -> Case:
         """Hand over the case with its history, for `resume`, before opening another."""
@@ -292,8 +292,10 @@ class Case:
             self.history.record(self.content, step, merge)
             self._show(replace(self.content, **fields))
 
-    def _show(self, content: Content, selection: Selection | None = None) -> None:
-        changed = _differences(self.content, content) | Change.STATUS
+    def _show(
+        self, content: Content, selection: Selection | None = None, also: Change = Change.STATUS
+    ) -> None:
+        changed = _differences(self.content, content) | Change.STATUS | also
         self.content = content
         if Change.RESULT in changed:
             changed |= self._assign("selection", selection, Change.SELECTION)
