@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
         """Add the panels and the commands that need the heavy modules."""
         if self.is_complete:
             return
-        from msim_gui.ui import case_actions, export_actions
+        from msim_gui.ui import case_actions, export_actions, presentation
         from msim_gui.ui.library import actions as library_actions
         from msim_gui.ui.workspace import Workspace
 
@@ -86,7 +86,7 @@ class MainWindow(QMainWindow):
         self.library = library_actions.install(self)
         self.workspace = Workspace(self)
         self._pages.addWidget(self.workspace)
-        # presentation.install(self)
+        self.presentation = presentation.install(self)
         add_closing_commands(self)
 
     def add_action(
