@@ -11,7 +11,7 @@ from msim_gui.features.registry import METRICS, PAPER_FEATURES, find_feature
 from msim_gui.files import write_atomically
 from msim_gui.progress import stage
 from msim_gui.training import paper
-from msim_gui.training.labelled import is_papers_folder, read_labelled
+from msim_gui.training.labelled import read_labelled, training_folder
 from msim_gui.training.own import OwnEnsemble, train_own
 from msim_gui.training.saving import install_model, installed_path
 
@@ -54,8 +54,7 @@ def run(arguments: argparse.Namespace) -> None:
 
             data = train_default(folder, seed, progress)
         else:
-            source = folder / "training" if is_papers_folder(folder) else folder
-            labelled = read_labelled(source, stage(progress, 0, 0.05))
+            labelled = read_labelled(training_folder(folder), stage(progress, 0, 0.05))
             is_papers = paper.is_papers_training_set(labelled) and not own_options
             if (arguments.recipe or ("paper" if is_papers else "own")) == "paper":
                 data = paper.train_paper(labelled, seed, stage(progress, 0.05, 1))

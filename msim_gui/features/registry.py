@@ -51,6 +51,10 @@ class Feature:
             return ("manhattan",)
         return tuple(metric for metric in METRICS if self.span or metric != "emd")
 
+    def metric_like(self, metric: str) -> str:
+        """That metric where it applies, and otherwise the usual one."""
+        return metric if metric in self.metrics else self.metrics[0]
+
     def checked_metric(self, metric: str) -> str:
         if metric not in self.metrics:
             raise MsimError(f"{self.name} takes {' or '.join(self.metrics)}, not “{metric}”.")

@@ -74,6 +74,11 @@ def is_papers_folder(folder: Path) -> bool:
     return (folder / "training").is_dir() and (folder / "independent").is_dir()
 
 
+def training_folder(path: Path) -> Path:
+    """So that the paper's independent songs are never learnt from by a slip."""
+    return path / "training" if is_papers_folder(path) else path
+
+
 def _group_in(folder: Path, file: Path) -> str:
     first, *deeper = file.relative_to(folder).parts
     return (first if deeper else file.stem.split("_")[0]).casefold()

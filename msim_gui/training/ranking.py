@@ -45,6 +45,12 @@ def rank_features(labelled: LabelledSet, progress: Progress = silent) -> list[Ra
     return sorted(ranked, key=lambda row: -row.auc.value)
 
 
+def best_metrics(ranked: list[Ranked]) -> list[Ranked]:
+    """Only the first row of each feature."""
+    first = {row.feature: row for row in reversed(ranked)}
+    return [row for row in ranked if first[row.feature] is row]
+
+
 def ranking_rows(ranked: list[Ranked]) -> list[tuple[object, ...]]:
     """For a spreadsheet, with a header."""
     header = ("rank", "feature", "metric", "auc", "auc_low", "auc_high", "first", "bars_measured")

@@ -1,0 +1,266 @@
+"""The open pair under every feature."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QWidget
+
+from msim_gui.case.analysis import Analysis
+from msim_gui.case.maps import Map, pinned_map
+from msim_gui.case.records import PinnedMap
+from msim_gui.case.state import Change
+from msim_gui.exhibits.colours import map_image
+from msim_gui.exhibits.figure import Figure
+from msim_gui.features.extract import bar_features
+from msim_gui.features.registry import FEATURES, GROUPS, PAPER_FEATURES, Feature
+from msim_gui.features.table import feature_rows
+from msim_gui.progress import Progress
+from msim_gui.song.table import table_bytes
+from msim_gui.ui.asking import ask_save_path
+from msim_gui.ui.export_actions import copy_figure, map_on_screen, save_figure
+from msim_gui.ui.lab.parts import (
+    NO_SONGS,
+    PAGE_MARGINS,
+    MetricChoice,
+    Outcome,
+    Thumbnail,
+    holding,
+    save_bytes,
+    scrolling,
+)
+from msim_gui.ui.maps.pane import MapPane
+from msim_gui.ui.theme import colours
+from msim_gui.ui.widgets import ElidedLabel, button, card, column, label, plain_tip, row
+
+if TYPE_CHECKING:
+    from msim_gui.ui.main_window import MainWindow
+
+_LARGE_MAP = "lab large map"
+_NARROWEST_CARD = 205
+_THUMBNAIL_CELLS = 400  # each way; a longer song is scaled down to it
+_HINT = "Click the map to hear those bars, or drag to select. It is linked to the main window."
+
+
+class FeatureCard(QFrame):
+    picked = Signal()
+
+    def __init__(self, feature: Feature) -> None:
+        super().__init__()
+        self.feature, self.current = feature, False
+        self.setProperty("role", "card")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName(feature.label)
+        self.setToolTip(plain_tip(feature.name))
+        self.thumbnail = Thumbnail(116)
+        self.metric_choice = MetricChoice(feature.metrics, f"Metric for {feature.label}")
+        self.pin = QPushButton("Pin")
+        self.pin.setCheckable(True)
+        self.pin.setAccessibleName(f"Pin {feature.label}")
+        self.pin.setToolTip("Show this map beside the main ones. It does not vote.")
+        title, meaning = (
+            ElidedLabel("heading"),
+            label(feature.meaning, "muted", wrap=True, scale=0.92),
+        )
+        title.setText(feature.label)
+        tag = label("paper" if feature.name in PAPER_FEATURES else "", "muted", scale=0.85)
+        tag.setToolTip("One of the four features that the paper chose")
+        meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
+        controls = row((self.metric_choice, 1), self.pin)
+        top = row((title, 1), tag)
+        self.setLayout(column(top, self.thumbnail, (meaning, 1), controls, margins=(9, 7, 9, 9)))
+
+    @property
+    def choice(self) -> PinnedMap:
+        return PinnedMap(self.feature.name, self.metric_choice.currentData())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.picked.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.picked.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.current:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(colours().accent, 2))
+                painter.drawRoundedRect(self.rect().adjusted(1, 1, -1, -1), 7, 7)
+
+
+class CardShelves(QWidget):
+    """The cards under the headings of the paper's tables, in as many columns as fit."""
+
+    def __init__(self, cards: list[FeatureCard]) -> None:
+        super().__init__()
+        self._shelves: list[tuple[QGridLayout, list[FeatureCard]]] = []
+        self._columns = 0
+        layout = column(spacing=8, margins=(0, 0, 4, 0))
+        for group in GROUPS:
+            layout.addWidget(label(group, "heading", scale=1.15))
+            layout.addLayout(grid := QGridLayout())
+            layout.addSpacing(8)
+            self._shelves.append((grid, [card for card in cards if card.feature.group == group]))
+        layout.addStretch(1)
+        self.setLayout(layout)
+        self._arrange(4)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(_NARROWEST_CARD, super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange(max(1, self.width() // _NARROWEST_CARD))
+
+    def _arrange(self, columns: int) -> None:
+        if columns == self._columns:
+            return
+        self._columns = columns
+        for grid, cards in self._shelves:
+            for index, one in enumerate(cards):
+                grid.removeWidget(one)
+                grid.addWidget(one, *divmod(index, columns))
+            for place in range(max(grid.columnCount(), columns)):
+                grid.setColumnStretch(place, int(place < columns))
+
+
+class GalleryPage(QWidget):
+    def __init__(self, main: MainWindow) -> None:
+        super().__init__()
+        self._main, self._case = main, main.case
+        self.cards = {name: FeatureCard(feature) for name, feature in FEATURES.items()}
+        self.current = next(iter(self.cards.values()))
+        self._drawn: dict[str, PinnedMap] = {}
+        self.pane = MapPane(main, large=True)
+        self._name, self._meaning = label(role="heading", wrap=True), label(wrap=True)
+        self.values = QPushButton("Save values")
+        self.values.setToolTip("All 33 features for each bar, as a spreadsheet")
+        self.values.setMenu(menu := QMenu(self))
+        for side in "ab":
+            menu.addAction(f"Song {side.upper()}…", partial(self._save_values, side))
+        exports = row(
+            button("Copy figure", lambda: copy_figure(main, self._figure())),
+            button("Save figure…", lambda: save_figure(main, self._figure(), self._name.text())),
+            None,
+            self.values,
+        )
+        details = column(
+            (self.pane, 1),
+            self._name,
+            self._meaning,
+            label(_HINT, "muted", wrap=True),
+            exports,
+            margins=(10, 8, 10, 10),
+        )
+        self.shelves = scrolling(CardShelves(list(self.cards.values())))
+        self.outcome = Outcome(
+            main, "lab gallery", holding(row((self.shelves, 2), (card(details), 1)))
+        )
+        self.setLayout(column(self.outcome, margins=PAGE_MARGINS))
+
+        for one in self.cards.values():
+            one.picked.connect(partial(self._pick, one))
+            one.metric_choice.currentIndexChanged.connect(partial(self._metric_changed, one))
+            one.pin.clicked.connect(partial(self._pin, one))
+        main.playback.moved.connect(self.pane.marks_changed)
+        main.case.subscribe(self._case_changed)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _case_changed(self, change: Change) -> None:
+        if Change.SONGS in change:
+            self._main.jobs.cancel(self.outcome.channel)
+            self._main.jobs.cancel(_LARGE_MAP)
+            self._drawn.clear()
+            self.pane.show_map(None)
+            for one in self.cards.values():
+                one.thumbnail.show_image(None)
+        if not self.isVisible():
+            return
+        if change & (Change.SONGS | Change.PINNED):
+            self._refresh()
+        if change & (Change.VIEW | Change.THRESHOLD):
+            self.pane.view_changed()
+        if change & (Change.HOVER | Change.SELECTION | Change.BRUSH):
+            self.pane.hover_changed()
+
+    def _refresh(self) -> None:
+        analysis = self._case.analysis
+        if analysis is None:
+            self.outcome.say("Every feature’s map of your two songs", NO_SONGS)
+            return
+        for one in self.cards.values():
+            one.pin.setChecked(one.choice in self._case.pinned)
+            one.pin.setText("Pinned" if one.pin.isChecked() else "Pin")
+        self._pick(self.current)
+        stale = [c.choice for name, c in self.cards.items() if self._drawn.get(name) != c.choice]
+        if stale:
+            title = "" if self.outcome.has_result else "Measuring the features"
+            work = partial(_thumbnails, analysis, stale)
+            self.outcome.run(work, self._show_thumbnails, "The maps could not be drawn", title)
+
+    def _show_thumbnails(self, images: dict[PinnedMap, QImage]) -> None:
+        for choice, image in images.items():
+            self._drawn[choice.feature] = choice
+            self.cards[choice.feature].thumbnail.show_image(image)
+
+    def _pick(self, chosen: FeatureCard) -> None:
+        self.current = chosen
+        for one in self.cards.values():
+            if one.current != (one is chosen):
+                one.current = one is chosen
+                one.update()
+        self._name.setText(chosen.feature.name)
+        self._meaning.setText(chosen.feature.meaning)
+        if analysis := self._case.analysis:
+            choice = chosen.choice
+
+            def work(_: Progress) -> Map:
+                return pinned_map(analysis, choice)
+
+            self._main.jobs.run(_LARGE_MAP, work, self.pane.show_map)
+
+    def _metric_changed(self, one: FeatureCard, _: int) -> None:
+        self._pick(one)
+        self._refresh()
+
+    def _pin(self, one: FeatureCard, _: bool = False) -> None:
+        (self._case.pin if one.pin.isChecked() else self._case.unpin)(one.choice)
+
+    def _figure(self) -> Callable[[], Figure]:
+        return map_on_screen(self._main, self.current.choice)
+
+    def _save_values(self, side: str) -> None:
+        song = getattr(self._case, side)
+        if path := ask_save_path(self, "Save values", f"{song.title} features", {"CSV": ".csv"}):
+            save_bytes(self._main, path, lambda: table_bytes(feature_rows(song, FEATURES)))
+
+
+def _thumbnails(
+    analysis: Analysis, choices: list[PinnedMap], progress: Progress
+) -> dict[PinnedMap, QImage]:
+    for song in (analysis.a, analysis.b):
+        bar_features(song, FEATURES)
+    images = {}
+    for done, choice in enumerate(choices):
+        progress(done / len(choices), "Drawing the maps")
+        shown = pinned_map(analysis, choice)
+        image = map_image(shown.values, shown.undefined)
+        size = image.size().boundedTo(QSize(_THUMBNAIL_CELLS, _THUMBNAIL_CELLS))
+        images[choice] = image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
+    return images
