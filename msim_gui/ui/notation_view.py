@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
 
 SWITCHES = {
-    "degrees": ("Scale &Degrees", "D", "Number each note from the key note", "Degrees"),
-    "chords": ("&Chord Symbols", "C", "Show the chords above each staff", "Chords"),
+    "degrees": ("Scale &degrees", "D", "Number each note from the key note", "Degrees"),
+    "chords": ("&Chord symbols", "C", "Show the chords above each staff", "Chords"),
 }
 
 
@@ -58,7 +58,7 @@ class NotationView(ScoreView):
             self.switches[name] = action
             buttons.append(action_button(action, text=short))
         self.copy = window.add_action(
-            "edit", "Copy &Notation", self._copy, None, "Copy the notation as a figure", "selection"
+            "edit", "Copy &notation", self._copy, None, "Copy the notation as a figure", "selection"
         )
         buttons.append(action_button(self.copy, text="Copy"))
         for button in buttons:

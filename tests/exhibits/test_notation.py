@@ -100,6 +100,11 @@ def test_notes_line_up_across_metres_note_values_and_places_in_the_bar(
     assert above.tolist() == sorted(above.tolist())
 
 
+def test_a_stray_bass_note_is_drawn_near_the_staff_with_an_octave_sign():
+    song = song_of(line([72, 74, 36, 76, 77, 79, 77, 76] * 2))
+    assert "15mb" in text_of(notation_pages(aligned_score(song, song, paired(song, song)))[0])
+
+
 def test_the_switches_act_and_are_stated():
     a, b, match = worked_example()
     plain = aligned_score(a, b, match)

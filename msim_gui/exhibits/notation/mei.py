@@ -147,5 +147,5 @@ def _symbol(item: Item, beats: Fraction) -> str:
         return f"<rest {duration}/>"
     pitch = symbol.note.pitch
     accidental = "" if symbol.accidental is None else f' accid="{_ACCIDENTALS[symbol.accidental]}"'
-    octave = min(max(pitch.octave, 0), 9)
+    octave = pitch.octave - symbol.note.octaves
     return f'<note {duration} pname="{pitch.letter.lower()}" oct="{octave}"{accidental}/>'

@@ -23,6 +23,7 @@ class Note:
     index: int  # into song.notes
     mark: Mark | None  # None for a note held over from before the passage
     degree: str
+    octaves: int  # that it sounds above where it is drawn
 
 
 @dataclass(frozen=True)
@@ -177,8 +178,9 @@ def _with_accidentals(symbols: list[Symbol], sharps: int) -> list[Symbol]:
     for symbol in symbols:
         if symbol.note and (not symbol.tied_back or symbol.start == 0):
             pitch = symbol.note.pitch
-            if pitch.alter != in_force.get(pitch.step, pitch.in_signature(sharps)):
+            step = pitch.step - 7 * symbol.note.octaves
+            if pitch.alter != in_force.get(step, pitch.in_signature(sharps)):
                 symbol = replace(symbol, accidental=pitch.alter)
-            in_force[pitch.step] = pitch.alter
+            in_force[step] = pitch.alter
         written.append(symbol)
     return written

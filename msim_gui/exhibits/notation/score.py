@@ -12,7 +12,7 @@ from msim_gui.engine.harmony import harmony_of, passage_key, symbol_in_key
 from msim_gui.engine.result import Match
 from msim_gui.engine.written import EIGHTH, QUARTER, Line, is_compound, simplifications
 from msim_gui.exhibits.notation.rhythm import Bar, Note, Symbol, write_bar
-from msim_gui.exhibits.notation.spelling import Clef, Pitch, choose_clef, degree, spell
+from msim_gui.exhibits.notation.spelling import Clef, Pitch, choose_clef, degree, octaves_off, spell
 from msim_gui.song.key import Key, key_of
 from msim_gui.song.labels import bar_label, span_label
 from msim_gui.song.model import Barring, Song
@@ -148,9 +148,18 @@ def _staff(
     if places.start and line.ends[places.start - 1] > origin:
         places = range(places.start - 1, places.stop)
     pitches = spell((line.pitches[places] + excerpt.shift).tolist(), key)
+    clef = choose_clef(pitches)
     columns = (column[places].tolist() for column in (line.onsets, line.ends, line.indices))
     notes = tuple(
-        Note(written(start), written(end), pitch, index, marks.get(index), degree(pitch, key))
+        Note(
+            written(start),
+            written(end),
+            pitch,
+            index,
+            marks.get(index),
+            degree(pitch, key),
+            octaves_off(pitch, clef),
+        )
         for pitch, start, end, index in zip(pitches, *columns, strict=True)
     )
 
@@ -172,7 +181,7 @@ def _staff(
         for chord in (harmony.chords if harmony else ())
     )
     tick = Fraction(1, QUARTER) / (1 if rewritten else ratio)
-    return Staff(excerpt, line, notes, tuple(bars), key, choose_clef(pitches), symbols, tick)
+    return Staff(excerpt, line, notes, tuple(bars), key, clef, symbols, tick)
 
 
 def _metre(beats: int, unit: int, scale: float) -> tuple[int, int]:

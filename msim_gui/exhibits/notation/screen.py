@@ -1,7 +1,7 @@
 """A score cut into screenfuls. Each is engraved only when it is asked for. Lengths are pixels."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -52,10 +52,16 @@ class ScreenLayout:
         return max(bisect_right(self.pages, beat, key=lambda spans: spans[0].start) - 1, 0)
 
     def engrave(self, page: int, density: float) -> Screenful:
-        systems = [System(self.score, span) for span in self.pages[page]]
+        spans = self.pages[page]
+        systems = [System(self.score, span) for span in spans]
         height = sum(system.height + _GAP for system in systems) - _GAP
+        scale = min(self.scale, self.size.height() / height)
+        if scale < 0.95 * self.scale:  # unusually tall, so drawn smaller and set wider
+            wider = (replace(span, width=span.width * self.scale / scale) for span in spans)
+            systems = [System(self.score, span) for span in wider]
+            height = sum(system.height + _GAP for system in systems) - _GAP
         width = max(system.figure.width for system in systems)
-        scale = min(self.scale, self.size.height() / height, self.size.width() / width)
+        scale = min(scale, self.size.height() / height, self.size.width() / width)
         image = QImage((self.size * density).toSize(), QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(density)
         image.fill(Qt.GlobalColor.white)

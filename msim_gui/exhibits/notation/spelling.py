@@ -9,6 +9,7 @@ import numpy as np
 from msim_gui.song.key import Key
 
 _LETTERS = "CDEFGAB"
+_FARTHEST = 13  # steps from the middle line: four ledger lines
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,12 @@ def choose_clef(pitches: Sequence[Pitch]) -> Clef:
     return min(
         Clef, key=lambda c: c.handicap + np.maximum(np.abs(steps - c.middle) - 6, 0).mean() * 0.7
     )
+
+
+def octaves_off(pitch: Pitch, clef: Clef) -> int:
+    """How many octaves above its place on the staff a stray note sounds; usually none."""
+    away = pitch.step - clef.middle
+    return 0 if abs(away) <= _FARTHEST else int(np.sign(away)) * ((abs(away) - 3) // 7)
 
 
 def spell(pitches: Sequence[int], key: Key) -> list[Pitch]:

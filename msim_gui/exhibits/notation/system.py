@@ -22,6 +22,7 @@ from msim_gui.exhibits.notation.score import Score, Staff
 _MARGIN = 14.0  # for the staff's letter
 _LANE = 9.0  # one line of small text
 _LINKS = 13.0  # between staves
+_OTTAVA = 9.5  # from a notehead to its octave sign
 _FARTHEST_LINK = 4  # beats
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
 
@@ -72,6 +73,10 @@ class System:
         self._rows: list[_Row] = []
         top = 0.0
         for staff, drawn, own in zip(score.staves, drawing.staves, items, strict=True):
+            for item in own:
+                if item.symbol.note and item.symbol.note.octaves:
+                    y = drawn.heads[item.id][1] + _OTTAVA * np.sign(-item.symbol.note.octaves)
+                    drawn.top, drawn.bottom = min(drawn.top, y - 3), max(drawn.bottom, y + 3)
             line = top + _LANE * (0.7 + bool(staff.chords)) - drawn.top
             bottom = line + drawn.bottom + 1.5 + _LANE * score.degrees
             heads = [Head(item, _centre(item, drawn, line)) for item in own]
@@ -159,6 +164,10 @@ class System:
                 x = max(min(self.x_at(float(beat)) - 3, self.width - length), free)
                 draw_text(painter, QRectF(x, row.top, length + 1, _LANE), text, 8, bold=True)
                 free = x + length + 3
+        for head in row.heads:
+            if (note := head.item.symbol.note) and note.octaves:
+                box = QRectF(-12, -_OTTAVA * np.sign(note.octaves) - 4, 24, 8)
+                draw_text(painter, box.translated(head.centre), _ottava(note.octaves), 6, _CENTRE)
         for head in row.heads if self.score.degrees else ():
             if note := head.struck:
                 box = QRectF(head.centre.x() - 10, row.bottom - _LANE, 20, _LANE)
@@ -191,6 +200,11 @@ class System:
 
 
 _NO_LINK = (-1, Mark.DIFFERENT)
+
+
+def _ottava(octaves: int) -> str:
+    """8va, 8vb, 15ma and so on."""
+    return f"{7 * abs(octaves) + 1}{'v' if abs(octaves) == 1 else 'm'}{'a' if octaves > 0 else 'b'}"
 
 
 def _centre(item: Item, drawn: DrawnStaff, line: float) -> QPointF:
