@@ -4,13 +4,12 @@ The file's barlines have the benefit of the doubt, and a score's are never doubt
 """
 
 import math
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from msim_gui.errors import SongError
-from msim_gui.song.bars import Metre, bar_length
+from msim_gui.song.bars import BEAT_UNITS, MOST_BEATS, bar_length, first_downbeat, main_metre
 from msim_gui.song.edit import chord_starts
 from msim_gui.song.infer_bars import (
     KICKS,
@@ -25,8 +24,6 @@ from msim_gui.song.pulse import beat_phases, grid_fit, share_on_grid
 from msim_gui.song.reading import Reading
 from msim_gui.song.rebar import end_of, on_bars, on_time_grid
 
-BEAT_UNITS = (1, 2, 4, 8, 16, 32)
-MOST_BEATS = 32
 _FEWEST_ONSETS = 24  # that can show a beat
 _FEWEST_ONSETS_AGAINST_A_GRID = 200  # that can overrule barlines on which notes do fall
 _ON_THE_BEAT = 0.05  # quarters
@@ -42,17 +39,6 @@ def choose_bars(reading: Reading, settings: ReadSettings) -> tuple[Reading, Barr
     if barring is Barring.FILE:
         return reading, barring
     return replace(reading, warnings=[_notice(reading, barring), *reading.warnings]), barring
-
-
-def main_metre(bars: np.ndarray) -> Metre:
-    """The metre of most bars."""
-    return Counter(bars[["beats", "beat_unit"]].tolist()).most_common(1)[0][0]
-
-
-def first_downbeat(barlines: np.ndarray, bars: np.ndarray) -> float:
-    """In quarters: the start of the first bar that is no pickup."""
-    short = barlines[1] - barlines[0] < bar_length(bars[["beats", "beat_unit"]][0].item()) - 1e-6
-    return float(barlines[int(short)])
 
 
 def _notice(reading: Reading, barring: Barring) -> str:

@@ -1,6 +1,7 @@
 """Barlines and clocks from a file's metres and tempos."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,12 +11,31 @@ from msim_gui.song.model import BAR
 
 Metre = tuple[int, int]
 COMMON_TIME = (4, 4)
+BEAT_UNITS = (1, 2, 4, 8, 16, 32)  # of a metre that the user sets
+MOST_BEATS = 32
 DEFAULT_SECONDS_PER_QUARTER = 0.5
 _HAIR = 1e-6
 
 
 def bar_length(metre: Metre) -> float:
     return metre[0] * 4 / metre[1]
+
+
+def beat_length(metre: Metre) -> float:
+    """The beat that a musician counts: dotted in compound time."""
+    beats, unit = metre
+    return 4 / unit * (3 if unit >= 8 and beats % 3 == 0 and beats > 3 else 1)
+
+
+def main_metre(bars: np.ndarray) -> Metre:
+    """The metre of most bars."""
+    return Counter(bars[["beats", "beat_unit"]].tolist()).most_common(1)[0][0]
+
+
+def first_downbeat(barlines: np.ndarray, bars: np.ndarray) -> float:
+    """In quarters: the start of the first bar that is no pickup."""
+    short = barlines[1] - barlines[0] < bar_length(bars[["beats", "beat_unit"]][0].item()) - 1e-6
+    return float(barlines[int(short)])
 
 
 def lay_bars(changes: Iterable[tuple[float, Metre]], end: float) -> tuple[np.ndarray, np.ndarray]:

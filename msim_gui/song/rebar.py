@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from msim_gui.song.bars import COMMON_TIME, Metre, bar_length, lay_bars, make_clock
+from msim_gui.song.bars import COMMON_TIME, Metre, bar_length, beat_length, lay_bars, make_clock
 from msim_gui.song.model import along
 from msim_gui.song.reading import Reading
 
@@ -32,7 +32,7 @@ def on_bars(
     downbeat, metre = metres[0]
     length = bar_length(metre)
     silence = along(along(0.0, reading.clock[:, 1], reading.clock[:, 0]), old, new)
-    for step in (1.5 if metre[1] == 8 and metre[0] % 3 == 0 else min(4 / metre[1], 1), 0.25):
+    for step in (min(beat_length(metre), 1.5 if metre[1] > 4 else 1), 0.25):
         start = downbeat + np.floor((onsets[0] - downbeat + _EARLY) / step) * step
         if start >= silence - _EARLY:
             break
