@@ -122,7 +122,7 @@ def _rows(counts: Counts, a: Song, b: Song, match: Match) -> tuple[Row, ...]:
     def of_both(count: int) -> str:
         if counts.notes_a == counts.notes_b:
             return f"{count:,} of {counted(counts.notes_a, 'note')} in each"
-        return f"{count:,} of {counts.notes_a:,} in A, of {counts.notes_b:,} in B"
+        return f"{count:,} of A’s {counted(counts.notes_a, 'note')} and B’s {counts.notes_b:,}"
 
     def share(song: Song, bars: range) -> str:
         unit = "time step" if song.barring is Barring.TIME_GRID else "bar"
@@ -222,7 +222,7 @@ def _rhythm(marking: Marking, first: Excerpt, second: Excerpt) -> tuple[str, ...
         return tuple(sentences)
     together = np.intersect1d(np.round(onsets_a * QUARTER), np.round(onsets_b * QUARTER))
     sentences.append(
-        f"Lined up, {len(together):,} of A’s {counted(len(onsets_a), 'note')} and of B’s "
+        f"Lined up, {len(together):,} of A’s {counted(len(onsets_a), 'note')} and B’s "
         f"{len(onsets_b):,} start at the same moment, whatever their pitch."
     )
     barred = Barring.TIME_GRID not in (first.song.barring, second.song.barring)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from msim_gui.song.key import Key, estimate_key, transposed_symbol
-from msim_gui.song.key import spelled as spelled
+from msim_gui.song.key import Key, estimate_key, spelled, transposed_symbol
 from msim_gui.song.model import ChordSymbol, Song
 
 _TRIADS = {"": (0, 4, 7), "m": (0, 3, 7), "dim": (0, 3, 6)}

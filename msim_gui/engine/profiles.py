@@ -36,13 +36,13 @@ def passage_histograms(
 def _histogram(feature: Feature, a: Song, b: Song, match: Match) -> Histogram:
     sides = [_values(a, match.bars_a, feature.name), _values(b, match.bars_b, feature.name)]
     if not feature.bins:
-        note = "share of bars"
+        note = "bars"
         bins, totals = _counted_values(sides)
     else:
         note = "semitones" if "Interval Histogram" in feature.name else ""
         bins, totals = feature.bins, np.array([values.sum(axis=0) for values in sides])
         if feature.name == _FIFTHS and match.transposition % 12:
-            totals[1], note = np.roll(totals[1], -7 * match.transposition), "B in A’s key"
+            totals[1], note = np.roll(totals[1], -7 * match.transposition), "in A’s key"
         if len(bins) > _MOST_BINS:
             bins, totals = _shortened(bins, totals)
     shares = totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-12)

@@ -156,7 +156,8 @@ def _cells(song: Song, barlines: np.ndarray) -> np.ndarray:
     edges: list[int] = []
     for bar, (_, _, beats, unit) in enumerate(song.bars.tolist()):
         size = EIGHTH if is_compound(beats, unit) else QUARTER
-        edges += cell_edges(*barlines[bar : bar + 2].tolist(), _origin(song, barlines, bar), size)
+        start, end = barlines[bar : bar + 2].tolist()
+        edges += cell_edges(start, end, _origin(song, barlines, bar), size)
     return np.unique([*edges, max(barlines[-1], barlines[0] + THIRTY_SECOND)])
 
 

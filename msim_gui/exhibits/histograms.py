@@ -60,11 +60,12 @@ def _faded(colour: QColor, alpha: float) -> QColor:
     return faded
 
 
-def _draw_bar(painter: QPainter, box: QRectF, side: str) -> None:
+def _draw_bar(painter: QPainter, box: QRectF, side: str, ink: QColor) -> None:
+    lightness = 150 if ink.lightness() > 128 else 100  # on a dark panel
     if side == "A":
-        painter.fillRect(box, _faded(SONG_A, 0.55))
+        painter.fillRect(box, _faded(SONG_A.lighter(lightness), 0.55))
     else:
-        painter.setPen(QPen(SONG_B, 1.1, j=Qt.PenJoinStyle.MiterJoin))
+        painter.setPen(QPen(SONG_B.lighter(lightness), 1.1, j=Qt.PenJoinStyle.MiterJoin))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box)
 
@@ -72,7 +73,7 @@ def _draw_bar(painter: QPainter, box: QRectF, side: str) -> None:
 def _key(width: float, ink: QColor) -> Figure:
     def paint(painter: QPainter) -> None:
         for x, side in ((1, "A"), (29, "B")):
-            _draw_bar(painter, QRectF(x, 2.5, 9, 7), side)
+            _draw_bar(painter, QRectF(x, 2.5, 9, 7), side, ink)
             draw_text(painter, QRectF(x + 12, 0, 12, _LINE), side, colour=ink)
         note = "All parts in scope, in the selected bars"
         draw_text(painter, QRectF(58, 0, width - 58, _LINE), note, colour=_faded(ink, 0.75))
@@ -87,6 +88,8 @@ def _histogram(histogram: Histogram, width: float, ink: QColor) -> Figure:
     step, muted = plot.width() / len(histogram.bins), _faded(ink, 0.75)
     widest = max(map(QFontMetricsF(font(7)).horizontalAdvance, histogram.bins))
     every = int((widest + 1) // step) + 1
+    # Names cannot be guessed from their neighbours as numbers can, so they go on two lines.
+    staggered = every == 2 and not histogram.bins[0][0].isdigit()
     sides = (("A", histogram.a), ("B", histogram.b))
     empty = " or ".join(side for side, shares in sides if not any(shares))
 
@@ -108,12 +111,13 @@ def _histogram(histogram: Histogram, width: float, ink: QColor) -> Figure:
                 if (height := plot.height() * share / top) > 0.2:
                     left = plot.left() + place * step + inset
                     box = QRectF(left, plot.bottom() - height, step - 2 * inset, height)
-                    _draw_bar(painter, box, side)
-        for place in range(0, len(histogram.bins), every):
+                    _draw_bar(painter, box, side, ink)
+        for place in range(0, len(histogram.bins), 1 if staggered else every):
             box = QRectF(plot.left() + (place + 0.5) * step - 40, plot.bottom() + 1, 80, 9)
+            box.translate(0, 7 * (staggered and place % 2))
             draw_text(painter, box, histogram.bins[place], 7, _CENTRE, colour=muted)
         if empty:
             box = QRectF(plot.left(), plot.top() + 1, plot.width(), _LINE)
             draw_text(painter, box, f"Nothing to count in {empty}", 7, _RIGHT, colour=muted)
 
-    return Figure(width, plot.bottom() + 10, paint)
+    return Figure(width, plot.bottom() + 10 + 7 * staggered, paint)

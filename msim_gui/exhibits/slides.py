@@ -14,8 +14,9 @@ from msim_gui.library.results import EarlierWork
 
 @dataclass(frozen=True)
 class Slide:
+    content: Content  # without private notes or rejected findings
     title: str
-    finding: Finding  # without its private notes
+    finding: Finding
     work: EarlierWork | None
     sources: tuple[tuple[str, str], ...]  # each staff's letter, and what is on it
     summary: str
@@ -34,11 +35,13 @@ def slides_of(content: Content) -> list[Slide]:
         counted = summary(count_notes(chosen.analysis.a, chosen.analysis.b, finding.match))
         cautions = (*[COMMONPLACE] * finding.match.commonplace, *chosen.cautions)
         sources = _sources(chosen.content, finding, None)
-        slides.append(Slide(entry.name, finding, None, sources, counted, cautions))
+        slides.append(Slide(chosen.content, entry.name, finding, None, sources, counted, cautions))
         for work in art.works if art else ():
             assert art is not None
             title, sources = f"{entry.name}: prior art", _sources(chosen.content, finding, work)
-            slides.append(Slide(title, finding, work, sources, art.headline(), cautions))
+            slides.append(
+                Slide(chosen.content, title, finding, work, sources, art.headline(), cautions)
+            )
     return slides
 
 

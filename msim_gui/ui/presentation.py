@@ -6,6 +6,7 @@ It is given only what the report would print, so private notes and rejected find
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QFont, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLabel, QWidget
 
-from msim_gui.case.state import Change
+from msim_gui.case.state import Change, Content
 from msim_gui.sound.clips import Clip, Mode, make_clip
 from msim_gui.ui.commands import MODES, SWITCHES
 from msim_gui.ui.notation_view import SWITCHES as NOTATION_SWITCHES
@@ -47,7 +48,6 @@ class Presenter:
         tip = "Show the findings one at a time on the whole screen, without private notes"
         self.action = window.add_action("view", "Pre&sent", self.present, "F5", tip, "songs")
         window.closing.connect(self._leave)
-        window.case.subscribe(lambda _: self._leave(), Change.THRESHOLD | Change.FINDINGS)
 
     def present(self) -> None:
         content = self._window.case.content
@@ -69,6 +69,8 @@ class Presenter:
         self.stage.setGeometry(self._window.screen().geometry())
         self.stage.showFullScreen()
         self.stage.activateWindow()
+        # The window comes back on the same projector, so it must not be left on the private notes.
+        self._window.workspace.sidebar.tabs.setCurrentIndex(0)
 
     def _leave(self) -> None:
         self._window.jobs.cancel(_CHANNEL)
@@ -148,8 +150,8 @@ class Stage(QWidget):
             line.setText(text)
             tinted = side in ("A", "B")
             letter.setStyleSheet(f"color: {song_colour(side.lower()).name()}" if tinted else "")
-        for text in (self.caption, self.cautions, *self._letters, *self.sources):
-            text.setVisible(bool(text.text()))
+        for optional in (self.caption, self.cautions, *self._letters, *self.sources):
+            optional.setVisible(bool(optional.text()))
         self._size_type()
         self._engrave(same_passage=False)
 
@@ -163,7 +165,7 @@ class Stage(QWidget):
     def play(self, mode: Mode | None = None, start: tuple[int, float] | None = None) -> None:
         from msim_gui.exhibits.passages import arrangement_of
 
-        slide, content = self.slides[self.number], self._case.content
+        slide, content = self.slides[self.number], self._content
         mode = mode or self._mode
         if mode is Mode.THIRD and slide.work is None:
             mode = Mode.IN_TURN
@@ -192,6 +194,12 @@ class Stage(QWidget):
         self.score.clear()
         self._unsubscribe()
         self._closed()
+
+    @property
+    def _content(self) -> Content:
+        """But for its switches, the case as it was on entering: a job may change it meanwhile."""
+        now, shown = self._case.content, self.slides[self.number].content
+        return replace(shown, rendition=now.rendition, degrees=now.degrees, chords=now.chords)
 
     def _bind_keys(self) -> None:
         commands: dict[str, Callable[[], object]] = {
@@ -245,7 +253,7 @@ class Stage(QWidget):
         from msim_gui.exhibits.passages import score_of
 
         slide = self.slides[self.number]
-        make = partial(score_of, self._case.content, slide.finding, slide.work)
+        make = partial(score_of, self._content, slide.finding, slide.work)
         self.score.show_score(make, same_passage=same_passage)
         if not same_passage:
             self.statement.setText("")

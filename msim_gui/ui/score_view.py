@@ -205,31 +205,14 @@ class ScoreView(QWidget):
     @property
     def _pager(self) -> QRectF:
         width, height = _PAGER * self._foot_scale, _FOOT * self._foot_scale
-        return QRectF(self.width() - width - 6, self.height() - height - 1, width, height)
+        return QRectF(self._paper.right() - width, self.height() - height - 1, width, height)
 
     def _paint_foot(self, painter: QPainter, score: Score) -> None:
-        from msim_gui.exhibits.figure import INK, MUTED, RULE, draw_text
-        from msim_gui.exhibits.notation.marks import legend
+        from msim_gui.exhibits.notation.screen import foot
 
-        painter.save()
-        painter.translate(self._paper.left(), self._pager.top())
-        painter.scale(self._foot_scale, self._foot_scale)
-        right = (self._pager.left() - self._paper.left()) / self._foot_scale
-        room = right if self.page_count > 1 else right + _PAGER
-        text = self.disclosure(score)
-        key = legend(room, brief=bool(text) or room < 450)
-        key.draw(painter)
-        box = QRectF(key.width + 12, 0, max(room - key.width - 14, 0), key.height)
-        draw_text(painter, box, text, colour=MUTED)
-        if self.page_count > 1:
-            centre, last = Qt.AlignmentFlag.AlignHCenter, self.page_count - 1
-            box = QRectF(right, 0, _PAGER, key.height)
-            draw_text(painter, box, f"Page {self.page + 1} of {last + 1}", 8, centre, bold=True)
-            for x, way, enabled in ((4, -1, self.page > 0), (_PAGER - 4, 1, self.page < last)):
-                tip = QPointF(right + x, key.height / 2)
-                painter.setPen(QPen(INK if enabled else RULE, 1.2))
-                painter.drawPolyline([tip + QPointF(-3 * way, -3), tip, tip + QPointF(-3 * way, 3)])
-        painter.restore()
+        width = self._paper.width() / self._foot_scale
+        figure = foot(width, _PAGER, self.disclosure(score), self.page, self.page_count)
+        figure.draw(painter, self._paper.left(), self._pager.top(), self._foot_scale)
 
     # Mouse and keyboard.
 

@@ -31,17 +31,17 @@ def accompanied(chords, up=0):
 def test_every_count_has_its_denominator(result):
     why = explain(*worked_example(), result)
     assert {row.label: row.value for row in why.counts} == {
-        "Same pitch": "5 of 7 in A, of 8 in B",
-        "Same rhythm": "4 of 7 in A, of 8 in B",
-        "Both": "3 of 7 in A, of 8 in B",
-        "Near misses": "3 of 7 in A, of 8 in B",
+        "Same pitch": "5 of A’s 7 notes and B’s 8",
+        "Same rhythm": "4 of A’s 7 notes and B’s 8",
+        "Both": "3 of A’s 7 notes and B’s 8",
+        "Near misses": "3 of A’s 7 notes and B’s 8",
         "Longest run": "4 notes; 2 with rhythm too",
         "Melodic identity": "67% (5 of a mean 7.5 notes)",
         "Share of A": "2 of 2 bars (100%)",
         "Share of B": "2 of 2 bars (100%)",
     }
     assert "B lies 2 semitones above A" in section(why, "What was compared")
-    assert "6 of A’s 7 notes and of B’s 8 start at the same moment" in section(why, "Rhythm")
+    assert "6 of A’s 7 notes and B’s 8 start at the same moment" in section(why, "Rhythm")
     assert "Neither passage has" in section(why, "Chords")
 
 

@@ -90,7 +90,7 @@ def test_the_switches_change_the_notation_and_copy_takes_it(window):
 def test_why_follows_the_selection_and_the_threshold(window):
     view = show(window, *worked_example())
     why = window.workspace.why
-    assert "5 of 7 in A, of 8 in B" in words(why)
+    assert "5 of A’s 7 notes and B’s 8" in words(why)
     assert "do not apply" not in words(why)
     window.case.set_threshold(0.99)
     settle(window)
@@ -123,6 +123,8 @@ def with_findings(window):
 
 
 def test_presenting_steps_through_accepted_findings_and_hides_private_notes(with_findings):
+    findings = with_findings.workspace.sidebar.findings
+    with_findings.workspace.sidebar.tabs.setCurrentWidget(findings)
     stage = present(with_findings)
     assert stage.isFullScreen()
     assert "<b>The hook</b>" in words(stage)
@@ -135,6 +137,7 @@ def test_presenting_steps_through_accepted_findings_and_hides_private_notes(with
     assert stage.score.note_position(0, 16) is not None
     key(stage, "Escape")
     assert with_findings.presentation.stage is None
+    assert not findings.isVisible()
 
 
 def test_presenting_plays_and_states_what_was_altered(with_findings):

@@ -88,7 +88,8 @@ def write_bar(bar: Bar, notes: Sequence[Note], sharps: int) -> list[Symbol]:
                 lengths = _largest_first((right - left) * 3 // 2)
             for length in lengths:
                 after = min(left + (length if triplet is None else length * 2 // 3), right)
-                symbols.append(Symbol(left, after, note, *_VALUES[length], triplet))
+                value, dots = _VALUES[length]
+                symbols.append(Symbol(left, after, note, value, dots, triplet))
                 left = after
     return _with_accidentals(_beamed(bar, symbols), sharps)
 

@@ -4,14 +4,16 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QPen
 
+from msim_gui.exhibits.figure import INK, MUTED, RULE, Figure, draw_text
 from msim_gui.exhibits.notation.breaks import Span, break_score
+from msim_gui.exhibits.notation.marks import legend
 from msim_gui.exhibits.notation.score import Score
 from msim_gui.exhibits.notation.system import Head, System, usual_height
 
 _GAP = 12.0  # points between systems
-_SHRINK = (1.0, 0.92, 0.84, 0.76, 0.68)  # tried in turn, to show a passage whole
+_SHRINK = (1.0, 0.92, 0.84, 0.76, 0.68, 0.62, 0.56)  # tried in turn, to show a passage whole
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class ScreenLayout:
         self.pages = self._pages(self.scale)
 
     def page_at(self, beat: float) -> int:
-        return max(bisect_right(self.pages, beat, key=lambda spans: spans[0].start) - 1, 0)
+        return max(bisect_right(self.pages, beat, key=lambda spans: float(spans[0].start)) - 1, 0)
 
     def engrave(self, page: int, density: float) -> Screenful:
         spans = self.pages[page]
@@ -77,3 +79,23 @@ class ScreenLayout:
         spans = break_score(self.score, self.size.width() / scale - 1)
         rows = max(int((self.size.height() / scale + _GAP) // (usual_height(self.score) + _GAP)), 1)
         return [spans[first : first + rows] for first in range(0, len(spans), rows)]
+
+
+def foot(width: float, pager: float, text: str, page: int, page_count: int) -> Figure:
+    """The line under the staves, in points: legend, `text`, and a page turner if one is needed."""
+    room = width - pager * (page_count > 1)
+    key = legend(room, brief=bool(text) or room < 450)
+
+    def paint(painter: QPainter) -> None:
+        key.draw(painter)
+        box = QRectF(key.width + 12, 0, max(room - key.width - 14, 0), key.height)
+        draw_text(painter, box, text, colour=MUTED)
+        if page_count > 1:
+            box, centre = QRectF(room, 0, pager, key.height), Qt.AlignmentFlag.AlignHCenter
+            draw_text(painter, box, f"Page {page + 1} of {page_count}", 8, centre, bold=True)
+            for x, way in ((room + 4, -1), (width - 4, 1)):
+                tip = QPointF(x, key.height / 2)
+                painter.setPen(QPen(INK if 0 <= page + way < page_count else RULE, 1.2))
+                painter.drawPolyline([tip + QPointF(-3 * way, -3), tip, tip + QPointF(-3 * way, 3)])
+
+    return Figure(width, key.height, paint)

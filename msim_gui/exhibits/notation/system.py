@@ -22,7 +22,7 @@ from msim_gui.exhibits.notation.score import Score, Staff
 _MARGIN = 14.0  # for the staff's letter
 _LANE = 9.0  # one line of small text
 _LINKS = 13.0  # between staves
-_OTTAVA = 9.5  # from a notehead to its octave sign
+_OTTAVA = 6.0  # the height of an octave sign
 _FARTHEST_LINK = 4  # beats
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
 
@@ -73,10 +73,9 @@ class System:
         self._rows: list[_Row] = []
         top = 0.0
         for staff, drawn, own in zip(score.staves, drawing.staves, items, strict=True):
-            for item in own:
-                if item.symbol.note and item.symbol.note.octaves:
-                    y = drawn.heads[item.id][1] + _OTTAVA * np.sign(-item.symbol.note.octaves)
-                    drawn.top, drawn.bottom = min(drawn.top, y - 3), max(drawn.bottom, y + 3)
+            octaves = [item.symbol.note.octaves for item in own if item.symbol.note]
+            drawn.top -= _OTTAVA * any(moved > 0 for moved in octaves)
+            drawn.bottom += _OTTAVA * any(moved < 0 for moved in octaves)
             line = top + _LANE * (0.7 + bool(staff.chords)) - drawn.top
             bottom = line + drawn.bottom + 1.5 + _LANE * score.degrees
             heads = [Head(item, _centre(item, drawn, line)) for item in own]
@@ -166,8 +165,9 @@ class System:
                 free = x + length + 3
         for head in row.heads:
             if (note := head.item.symbol.note) and note.octaves:
-                box = QRectF(-12, -_OTTAVA * np.sign(note.octaves) - 4, 24, 8)
-                draw_text(painter, box.translated(head.centre), _ottava(note.octaves), 6, _CENTRE)
+                y = row.line + (row.drawn.top if note.octaves > 0 else row.drawn.bottom - _OTTAVA)
+                box = QRectF(head.centre.x() - 12, y, 24, _OTTAVA)
+                draw_text(painter, box, _ottava(note.octaves), 6, _CENTRE)
         for head in row.heads if self.score.degrees else ():
             if note := head.struck:
                 box = QRectF(head.centre.x() - 10, row.bottom - _LANE, 20, _LANE)
