@@ -67,7 +67,7 @@ def _take_screenshot(window: MainWindow, paths: Sequence[Path], target: Path) ->
 
     timer.timeout.connect(look)
     timer.start()
-    start(window, paths, sound=False)
+    start(window, paths, warm=False)
     loop.exec()
     window.jobs.shut_down()
     if window.case.analysis is None and window.banners.error.isVisible():

@@ -77,6 +77,7 @@ class MainWindow(QMainWindow):
         if self.is_complete:
             return
         from msim_gui.ui import case_actions, export_actions, presentation
+        from msim_gui.ui.lab import actions as lab_actions
         from msim_gui.ui.library import actions as library_actions
         from msim_gui.ui.workspace import Workspace
 
@@ -84,6 +85,7 @@ class MainWindow(QMainWindow):
         self.cases = case_actions.install(self)
         export_actions.install(self)
         self.library = library_actions.install(self)
+        self.lab = lab_actions.install(self)
         self.workspace = Workspace(self)
         self._pages.addWidget(self.workspace)
         self.presentation = presentation.install(self)

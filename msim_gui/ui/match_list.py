@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTreeWidget,
     QTreeWidgetItem,
 )
 
 from msim_gui.case.records import Selection
-from msim_gui.case.state import Case, Change
+from msim_gui.case.state import Change
 from msim_gui.engine.explain import COMMONPLACE
 from msim_gui.engine.result import Match
-from msim_gui.exhibits.colours import SELECTION
 from msim_gui.exhibits.labels import match_bars, match_parts, match_relation
 from msim_gui.library.results import counted
-from msim_gui.song.labels import span_label, span_times
-from msim_gui.ui.theme import colours, scaled_font, song_colour
+from msim_gui.song.labels import span_times
+from msim_gui.ui.match_rows import Entry, Index, MatchRows
 from msim_gui.ui.widgets import plain_tip
 
 if TYPE_CHECKING:
@@ -31,20 +26,6 @@ if TYPE_CHECKING:
 
 _BELOW_SHOWN = 5
 _ENTRY = Qt.ItemDataRole.UserRole
-_Align = Qt.AlignmentFlag
-Index = QModelIndex | QPersistentModelIndex
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One row: a match, or with none the heading of a group."""
-
-    match: Match | None
-    lines: tuple[str, ...]  # under the bars
-    rank: str = ""
-    below: bool = False
-    repeat: bool = False
-    folds: bool = False
 
 
 class MatchList(QTreeWidget):
@@ -62,7 +43,7 @@ class MatchList(QTreeWidget):
         self.setExpandsOnDoubleClick(False)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setItemDelegate(_Row(self, window.case))
+        self.setItemDelegate(MatchRows(self, window.case))
         self.itemClicked.connect(self._activate)
         self.itemEntered.connect(self._point_at)
         self.viewportEntered.connect(lambda: self._case.set_brush(None))
@@ -179,86 +160,3 @@ class MatchList(QTreeWidget):
                 self.setAutoScroll(True)
                 return
         self.clearSelection()
-
-
-class _Row(QStyledItemDelegate):
-    def __init__(self, view: MatchList, case: Case) -> None:
-        super().__init__(view)
-        self._view, self._case = view, case
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        entry, line = self._view.entry(index), option.fontMetrics.height()
-        if entry.match is None or entry.repeat:
-            return QSize(0, line + (6 if entry.folds or entry.repeat else 14))
-        return QSize(0, line * (1 + len(entry.lines)) + 13)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        entry, theme, box, state = self._view.entry(index), colours(), option.rect, option.state
-        painter.save()
-        painter.fillRect(box, theme.panel)
-        if state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(box, theme.chosen)
-            painter.fillRect(QRect(box.left(), box.top(), 3, box.height()), SELECTION)
-        elif state & QStyle.StateFlag.State_MouseOver or self._view.is_pointed_at(entry):
-            painter.fillRect(box, theme.hover)
-        if not (entry.folds or entry.repeat) and index.row():
-            painter.fillRect(QRect(box.left(), box.top(), box.width(), 1), theme.border)
-        if state & QStyle.StateFlag.State_HasFocus:
-            painter.setPen(theme.accent)
-            painter.drawRect(box.adjusted(0, 0, -1, -1))
-        painter.setFont(scaled_font(option.font, 0.92))
-        if entry.match:
-            self._paint_match(painter, option, entry, entry.match)
-        elif entry.folds:
-            arrow = "▾" if state & QStyle.StateFlag.State_Open else "▸"
-            _write(painter, box.adjusted(28, 0, 0, 0), f"{arrow} {entry.lines[0]}", theme.accent)
-        else:
-            painter.fillRect(box, theme.window)
-            painter.setFont(scaled_font(option.font, 0.92, bold=True))
-            _write(painter, box.adjusted(10, 0, 0, 0), entry.lines[0], theme.muted)
-        painter.restore()
-
-    def _paint_match(
-        self, painter: QPainter, option: QStyleOptionViewItem, entry: Entry, match: Match
-    ) -> None:
-        case, theme, line = self._case, colours(), option.fontMetrics.height()
-        in_view = all(
-            bars.start < end and bars.stop > start
-            for bars, (start, end) in ((match.bars_a, case.view.a), (match.bars_b, case.view.b))
-        )
-        painter.setOpacity(1 if in_view else 0.5)
-        top = option.rect.top() + (3 if entry.repeat else 6)
-        first = QRect(28, top, option.rect.right() - 36, line)
-        for number, text in enumerate(entry.lines, 1):
-            box = first.translated(0, number * line + 1)
-            if match.commonplace and number == len(entry.lines):
-                taken = _write(painter, box, "commonplace", theme.warning, _Align.AlignRight)
-                box.setWidth(box.width() - taken - 6)
-            _write(painter, box, text, theme.muted)
-
-        ink = theme.muted if entry.below else theme.text
-        painter.setFont(scaled_font(option.font, bold=not (entry.below or entry.repeat)))
-        _write(painter, QRect(4, top, 22, line), entry.rank, theme.muted, _Align.AlignHCenter)
-        taken = _write(painter, first, f"{match.score:.2f}", ink, _Align.AlignRight)
-        first.setWidth(first.width() - taken - 4)
-        for side, song, bars in (("a", case.a, match.bars_a), ("b", case.b, match.bars_b)):
-            span = span_label(song, bars).removeprefix("bars ").removeprefix("bar ")
-            first.setLeft(
-                first.left() + _write(painter, first, side.upper(), song_colour(side)) + 4
-            )
-            first.setLeft(first.left() + _write(painter, first, span, ink) + 10)
-
-
-def _write(
-    painter: QPainter,
-    box: QRect,
-    text: str,
-    colour: QColor,
-    align: Qt.AlignmentFlag = _Align.AlignLeft,
-) -> int:
-    """One line, shortened to fit. Returns its width."""
-    metrics = painter.fontMetrics()
-    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-    painter.setPen(colour)
-    painter.drawText(box, align | _Align.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
-    return metrics.horizontalAdvance(text)

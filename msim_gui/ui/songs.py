@@ -16,6 +16,7 @@ from msim_gui.case.state import Case, Change, Content
 from msim_gui.engine.result import Match
 from msim_gui.progress import Progress
 from msim_gui.song.model import ReadSettings, Song
+from msim_gui.ui.heavy import load_engine
 
 if TYPE_CHECKING:
     from msim_gui.engine.model import Model
@@ -54,12 +55,20 @@ class Songs(QObject):
             self._open(present.a, song)
 
     def open_pair(
-        self, a: Song, b: Song, select: Match | None = None, *, back: bool = True
+        self,
+        a: Song,
+        b: Song,
+        select: Match | None = None,
+        *,
+        back: bool = True,
+        model: Model | None = None,
     ) -> None:
         """Show two songs. With `back`, the present case waits behind a Back button."""
         sets_aside = back and self.aside is None
         if sets_aside or self._window.may_discard():
-            request = Request(WantedSong.of(a), None if b is a else WantedSong.of(b), self._model())
+            request = Request(
+                WantedSong.of(a), None if b is a else WantedSong.of(b), model or self._model()
+            )
             self._run(request, select, sets_aside)
 
     def go_back(self) -> bool:
@@ -137,6 +146,7 @@ class Songs(QObject):
         selections += [case.selection] if case.selection else []
 
         def work(progress: Progress) -> tuple[Analysis, dict[Selection, Selection]]:
+            load_engine(progress)
             new, carried = request.fulfil(progress), {}
             for selection in selections if old and request.step else ():
                 progress(1, "Measuring the findings again")

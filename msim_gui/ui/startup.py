@@ -1,4 +1,4 @@
-"""Loads the heavy libraries behind a window that is already showing."""
+"""Completes a window that is already showing, and gets it ready for the first click."""
 
 import gc
 import sys
@@ -8,14 +8,18 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 
-from msim_gui.progress import Progress
+from msim_gui.progress import Progress, silent
+from msim_gui.song.examples import examples
+from msim_gui.ui.heavy import collector_paused, load_library
 from msim_gui.ui.main_window import MainWindow
+from msim_gui.ui.songs import CHANNEL
 
 _PANELS = (
     "workspace",
     "case_actions",
     "export_actions",
     "presentation",
+    "lab.actions",
 )
 
 
@@ -23,30 +27,61 @@ def start(
     window: MainWindow,
     paths: Sequence[Path] = (),
     *,
-    sound: bool = True,
+    warm: bool = True,
     then: Callable[[], object] = lambda: None,
 ) -> None:
-    """Complete the window, open `paths`, and get ready for the first click."""
+    """Load the panels, open `paths`, call `then`, and after the first result warm up the rest."""
     # The UI thread waits this long for the interpreter at each of a frame's many callbacks.
     sys.setswitchinterval(0.0005)
+    jobs = window.jobs
 
-    def load_panels(progress: Progress) -> None:
-        for name in _PANELS:
-            import_module(f"msim_gui.ui.{name}")
+    def open_songs() -> None:
+        window.opening.open_paths(paths)
+        window.welcome.expect_songs(False)
+        if warm and jobs.busy(CHANNEL):
+            jobs.ended.connect(first_result)
+        elif warm:
+            warm_up()
+        then()
+
+    def first_result(channel: str) -> None:
+        if channel == CHANNEL:
+            jobs.ended.disconnect(first_result)
+            warm_up()
+
+    def warm_up() -> None:
+        jobs.run(
+            "warm up", lambda progress: _warm_up(window, not paths, progress), title="Getting ready"
+        )
 
     def panels_loaded(_: None) -> None:
         window.complete()
-        window.opening.open_paths(paths)
-        window.jobs.run("warm up", warm_up, title="" if paths else "Getting ready")
-        then()
+        open_songs()
 
-    def warm_up(progress: Progress) -> None:
-        if sound:
-            from msim_gui.sound.clips import warm_up
+    window.welcome.expect_songs(bool(paths))
+    QTimer.singleShot(0, window, lambda: jobs.run("start", _load_panels, panels_loaded))
 
-            progress(0.1, "Preparing the sound")
-            warm_up()
-            window.playback.player.open()
+
+def _load_panels(_: Progress) -> None:
+    with collector_paused():
+        for name in (*(f"ui.{panel}" for panel in _PANELS), "song.load", "case.file"):
+            import_module(f"msim_gui.{name}")
         gc.freeze()
 
-    QTimer.singleShot(0, window, lambda: window.jobs.run("start", load_panels, panels_loaded))
+
+def _warm_up(window: MainWindow, engine: bool, progress: Progress) -> None:
+    from msim_gui.case.request import Request, WantedSong
+    from msim_gui.sound.clips import warm_up
+
+    load_library("numba", progress)
+    progress(0.2, "Preparing the sound")
+    warm_up()
+    window.playback.player.open()
+    load_library("verovio", silent)
+    if engine:
+        progress(0.5, "Loading the engine")
+        load_library("torch", silent)
+        example = examples()[0]
+        Request(*map(WantedSong.from_file, (example.a, example.b))).fulfil(
+            lambda share, _: progress(0.7 + 0.3 * share, "Loading the engine")
+        )

@@ -11,12 +11,14 @@ from msim_gui.case.maps import MASK, result_map
 from msim_gui.case.records import Selection
 from msim_gui.case.state import Change
 from msim_gui.exhibits.labels import timed_span
+from msim_gui.ui.heavy import is_compiling
 from msim_gui.ui.widgets import ElidedLabel, button, row
 
 if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
 
 _HINT = "Click a bright region to hear it · drag to select · scroll to zoom · F1 for help"
+_COMPILING = "Compiling for this computer, this time only…"
 _MESSAGE_MS = 8000
 _HEIGHT = 24
 
@@ -30,6 +32,8 @@ class StatusLine(QStatusBar):
         self.message = ""
         self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._expiry.timeout.connect(lambda: self.say(""))
+        self._watch = QTimer(self, interval=250)  # A job cannot report while it compiles.
+        self._watch.timeout.connect(self._show_jobs)
         self.text, self.step = ElidedLabel("muted"), ElidedLabel()
         self.step.setFixedWidth(330)
         self.step.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -80,9 +84,13 @@ class StatusLine(QStatusBar):
     def _show_jobs(self) -> None:
         shown = self._jobs.shown()
         self.progress.setVisible(bool(shown))
-        if shown:
-            job = shown[-1]
-            self.step.setText(f"{job.step or job.title}…")
+        if not shown:
+            self._watch.stop()
+        else:
+            self._watch.start()
+            job, compiling = shown[-1], is_compiling()
+            self.step.setText(_COMPILING if compiling else f"{job.step or job.title}…")
+            self.bar.setMaximum(0 if compiling or not job.share else 1000)
             self.bar.setValue(round(job.share * self.bar.maximum()))
             self.cancel.setAccessibleName(f"Cancel: {job.title}")
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from msim_gui.files import RESOURCES
 from msim_gui.song.examples import Example, examples
+from msim_gui.ui.songs import CHANNEL
 from msim_gui.ui.widgets import button, card, column, label, row
 
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ _RECENT_SHOWN = 3
 class Welcome(QWidget):
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
-        self._opening = window.opening
+        self._opening, self._jobs = window.opening, window.jobs
+        self._expecting = False
         mark = QLabel()
         mark.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(64, 64))
         lines = [
@@ -57,7 +59,20 @@ class Welcome(QWidget):
         page.setLayout(
             column(None, card(invitation), heading, grid, self._recent, None, spacing=10)
         )
-        self.setLayout(row(None, page, None))
+        self._page, self._waiting = page, label("Opening…", "muted", scale=1.5)
+        self.setLayout(row(None, page, self._waiting, None))
+        window.jobs.changed.connect(self._show_state)
+        self._show_state()
+
+    def expect_songs(self, expecting: bool) -> None:
+        """Songs named on the command line are on their way, though no job is reading them yet."""
+        self._expecting = expecting
+        self._show_state()
+
+    def _show_state(self) -> None:
+        waiting = self._expecting or self._jobs.busy(CHANNEL)
+        self._page.setHidden(waiting)
+        self._waiting.setVisible(waiting)
 
     def showEvent(self, event: QShowEvent) -> None:
         while item := self._recent.takeAt(0):
