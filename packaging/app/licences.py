@@ -17,6 +17,7 @@ its own licence. Their texts are in the folders beside this file.
 The instrument sounds are TimGM6mb.sf2, by Tim Brechbill, under the GNU GPL version 2.
 Qt (PySide6), verovio and pygame-ce are under the GNU LGPL. They are separate, unmodified files
 in this application, and you may replace them. Their makers publish their source code.
+Qt's packages carry no licence text: that of the LGPL 3 is in the folder verovio.
 
 """
 

@@ -14,10 +14,13 @@ package = Path(msim_gui.__file__).parent
 icon = str(RESOURCES / "icon.png") if sys.platform != "linux" else None
 
 # Commands and readers are imported by name, which PyInstaller cannot follow.
-modules = [
-    ".".join(path.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__")
+modules = {
+    ".".join(path.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__"): path
     for path in package.rglob("*.py")
-]
+}
+# numba keys its cache on a kernel's source path. An archived module's is relative, so it would be
+# compiled again in every working folder.
+kernels = [name for name, path in modules.items() if "from numba" in path.read_text("utf-8")]
 # Of music21's corpus, only the starter collections that state no restriction are passed on.
 site = corpus_folder().parents[1]
 corpus = {path for each in COLLECTIONS if not each.restricted for path in each.files()}
@@ -27,13 +30,14 @@ def is_wanted(name):
     path = site / name
     if path.is_relative_to(corpus_folder()):
         return path in corpus or path.name == "license.txt"
-    return not Path(name).is_relative_to("torch/bin") or "shm_manager" in name
+    is_torch_tool = any(map(Path(name).is_relative_to, ("torch/bin", "torch/test")))
+    return not is_torch_tool or "shm_manager" in name
 
 
 analysis = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
     pathex=[str(package.parent)],
-    hiddenimports=modules,
+    hiddenimports=list(modules),
     datas=[
         (str(RESOURCES), "msim_gui/resources"),
         (str(font_path()), "pretty_midi"),
@@ -41,9 +45,9 @@ analysis = Analysis(
         *collect_data_files("verovio"),
     ],
     # Without its code, pretty_midi is just the folder that holds the instrument sounds.
-    excludes=["pretty_midi", "tkinter", "matplotlib", "IPython", "pytest", "hypothesis", "mypy"],
-    # numba keys its cache on a kernel's source file, so that file must exist.
-    module_collection_mode={"msim_gui": "pyz+py"},
+    excludes=["pretty_midi", "readline", "tkinter", "matplotlib", "pytest", "hypothesis", "mypy"],
+    # python-docx reaches its templates through the folders of its own code.
+    module_collection_mode={"docx": "pyz+py"} | dict.fromkeys(kernels, "py"),
 )
 archive = PYZ(analysis.pure)
 
