@@ -17,7 +17,7 @@ from msim_gui.song.table import table_bytes
 from msim_gui.training.evaluation import Evaluation, evaluate, score_rows
 from msim_gui.training.labelled import LabelledSet, is_papers_folder, read_labelled
 from msim_gui.training.ranking import rank_features, ranking_rows
-from msim_gui.training.statistics import FEWEST_GROUPS, confusion, ranks, roc_curve
+from msim_gui.training.statistics import FEWEST_GROUPS, ranks, roc_curve
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -98,13 +98,7 @@ def _evaluation_json(labelled: LabelledSet, result: Evaluation) -> dict[str, Any
 
 def _print_evaluation(labelled: LabelledSet, result: Evaluation) -> None:
     measures, places = result.measures, ranks(result.trial)
-    counts = confusion(*result.trial.split(), result.threshold)
-    # Where every song queries every other, the trial holds each pair twice.
-    twice = len(labelled.queries) == len(labelled.candidates) == len(labelled.songs)
-
-    def share(count: int, total: int) -> str:
-        return f"{count // (1 + twice):,} of {total // (1 + twice):,}"
-
+    counts = result.trial.counts(result.threshold)
     print_columns(
         shown(f"{result.model.label} on {labelled.name}: {labelled.describe()}"),
         [
@@ -119,12 +113,12 @@ def _print_evaluation(labelled: LabelledSet, result: Evaluation) -> None:
             (
                 f"Related pairs flagged at {result.threshold:.3g}",
                 measures.related_flagged.text(".1%"),
-                share(counts.true_positive, counts.related),
+                f"{counts.true_positive:,} of {counts.related:,}",
             ),
             (
                 f"Unrelated pairs flagged at {result.threshold:.3g}",
                 measures.unrelated_flagged.text(".1%"),
-                share(counts.false_positive, counts.unrelated),
+                f"{counts.false_positive:,} of {counts.unrelated:,}",
             ),
         ],
     )

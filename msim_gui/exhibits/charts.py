@@ -1,7 +1,7 @@
 """Charts of how a model performs: ROC, loss curves, confusion matrices and weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any, Protocol
 
@@ -17,6 +17,8 @@ _COLOURS = [QColor(c) for c in ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 _GRID = QColor("#e7e9ec")
 _PANEL, _GAP, _LINE = 150.0, 14.0, 12.0
+_KEY_WIDTH = 150
+_COLUMNS = 4
 _MOST_POINTS = 2000
 
 Ticks = Sequence[tuple[float, str]]  # places from 0 to 1
@@ -49,17 +51,20 @@ class Curve:
 
 def roc_figure(
     curves: Sequence[Curve],
-    title: str = "ROC",
-    marked: tuple[float, float] | None = None,
-    size: float = 300,
+    title: str,
+    marked: tuple[float, float],
+    size: float = 240,
 ) -> Figure:
     """The last curve is the main one. `marked` is its point at the threshold."""
-    plot = QRectF(42, 20, size - 54, size - 54)
+    plot = QRectF(42, 20, size, size)
     pens = [*map(_pen, range(len(curves) - 1)), QPen(INK, 1.8)]
-    key_top = plot.bottom() + 32
+    key = [
+        QRectF(plot.right() + 14, plot.top() + row * _LINE, _KEY_WIDTH, 10)
+        for row in range(len(curves) + 1)
+    ]
 
     def paint(painter: QPainter) -> None:
-        draw_text(painter, QRectF(0, 0, size, _LINE), title, 10, bold=True)
+        draw_text(painter, QRectF(0, 0, key[0].right(), _LINE), title, 10, bold=True)
         _draw_axes(painter, plot, _PERCENT, _PERCENT, "Unrelated pairs flagged")
         painter.save()
         painter.translate(0, plot.bottom())
@@ -68,23 +73,16 @@ def roc_figure(
         painter.restore()
         painter.setPen(QPen(RULE, 0.7, Qt.PenStyle.DashLine))
         painter.drawLine(plot.bottomLeft(), plot.topRight())
-        for row, (curve, pen) in enumerate(zip(curves, pens, strict=True)):
+        for curve, pen, box in zip(curves, pens, key, strict=False):
             _draw_curve(painter, plot, curve, pen)
-            _draw_key(
-                painter,
-                QRectF(plot.left(), key_top + row * _LINE, plot.width(), 10),
-                curve.label,
-                pen,
-            )
-        if marked:
-            middle = key_top + len(curves) * _LINE + 5
-            painter.setPen(QPen(INK, 1))
-            painter.setBrush(QColor("white"))
-            for centre in (_point(plot, *marked), QPointF(plot.left() + 7, middle)):
-                painter.drawEllipse(centre, 3, 3)
-            draw_text(painter, QRectF(plot.left() + 19, middle - 5, 150, 10), "At the threshold")
+            _draw_key(painter, box, curve.label, pen)
+        painter.setPen(QPen(INK, 1))
+        painter.setBrush(QColor("white"))
+        for centre in (_point(plot, *marked), key[-1].topLeft() + QPointF(7, 5)):
+            painter.drawEllipse(centre, 3, 3)
+        draw_text(painter, key[-1].adjusted(19, 0, 0, 0), "At the threshold")
 
-    return Figure(size, key_top + (len(curves) + bool(marked)) * _LINE, paint, title)
+    return Figure(key[0].right(), max(plot.bottom() + 28, key[-1].bottom()), paint, title)
 
 
 def loss_figure(title: str, learnt: np.ndarray, left_out: np.ndarray, top: float) -> Figure:
@@ -112,7 +110,7 @@ def confusion_figure(title: str, counts: Any) -> Figure:
         "Related": (counts.true_positive, counts.false_negative),
         "Unrelated": (counts.false_positive, counts.true_negative),
     }
-    left, top, width, height = 42, 27, (_PANEL - 42) / 2, 30
+    left, top, width, height = 42, 27 if title else 12, (_PANEL - 42) / 2, 30
 
     def paint(painter: QPainter) -> None:
         draw_text(painter, QRectF(0, 0, _PANEL, _LINE), title, 9, _CENTRE)
@@ -161,28 +159,29 @@ def weights_figure(weights: Sequence[tuple[str, float]], width: float = 300) -> 
     return Figure(width, 20 + len(weights) * pitch, paint, title)
 
 
-def training_figure(performances: Sequence[Performance], columns: int = 4) -> Figure:
+def training_figure(performances: Sequence[Performance]) -> Figure:
     """The paper's Figures 10 to 12, with ROC and weights. The ensemble's performance is last."""
     *members, ensemble = performances
-    width = columns * (_PANEL + _GAP) - _GAP
-    half = (width - _GAP) / 2
+    width = _COLUMNS * (_PANEL + _GAP) - _GAP
     counts = ensemble.confusion
     alarms = counts.false_positive / counts.unrelated
     curves = [Curve(f"{p.label}, AUC {p.auc:.2f}", *p.roc) for p in performances]
-    roc = roc_figure(curves, "ROC on songs left out", (alarms, counts.recall), min(half, 250))
+    roc = roc_figure(curves, "ROC on songs left out", (alarms, counts.recall), 160)
+    rest = width - roc.width - _GAP
     beside = [
-        weights_figure([(member.label, member.weight or 0) for member in members], half),
-        _heading("The ensemble on songs left out", half),
-        confusion_figure("Pairs, at its threshold", counts),
+        weights_figure([(member.label, member.weight or 0) for member in members], rest),
+        _heading("The ensemble on songs left out", rest),
+        confusion_figure("", counts),
     ]
+    overview = grid([roc, grid(beside, gap=6)], 2, _GAP)
     losses = [(member.label, *member.losses) for member in members if member.losses]
     top = ceil(max(np.max(pair) for _, *pair in losses) * 5) / 5
     sections = [
-        grid([roc, grid(beside, gap=_GAP)], 2, _GAP),
+        replace(overview, width=width),
         _heading("Each sub-model alone on songs left out", width),
-        grid([confusion_figure(m.label, m.confusion) for m in members], columns, _GAP),
+        grid([confusion_figure(m.label, m.confusion) for m in members], _COLUMNS, _GAP),
         _heading("Loss (binary cross entropy, the mean of the folds)", width),
-        grid([loss_figure(*loss, top) for loss in losses], columns, _GAP),
+        grid([loss_figure(*loss, top) for loss in losses], _COLUMNS, _GAP),
     ]
     return grid(sections, gap=10, title="Training and validation")
 

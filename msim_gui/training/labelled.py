@@ -41,7 +41,8 @@ class LabelledSet:
 
     def trial(self, scores: np.ndarray) -> Trial:
         """`scores` are [queries, candidates]."""
-        return Trial(scores, self.groups[self.queries], self.groups[self.candidates], self.compared)
+        groups = self.groups[self.queries], self.groups[self.candidates]
+        return Trial(scores, *groups, self.compared, np.array_equal(self.queries, self.candidates))
 
     def hashes(self) -> list[str]:
         return sorted(song.source.sha256 for song in self.songs if song.source)

@@ -38,7 +38,7 @@ FEWEST_GROUPS = 2 * FOLDS  # so that each fold has unrelated pairs of songs that
 FEWEST_RELATED_PAIRS = 20
 MOST_PAIRS = 1200  # about the paper's number, for which its tau spreads the weights
 _FEWEST_MEASURED_BARS = 0.05
-_SCHEDULE = Schedule(epochs=20)
+SCHEDULE = Schedule(epochs=20)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,11 +69,13 @@ class OwnEnsemble:
 
     def error_rates(self) -> str:
         measures = self.measures
+        bars = np.median([song.bar_count for song in self.labelled.songs])
         return (
             f"On songs left out of training ({self.labelled.describe()}, in {FOLDS} folds), it "
             f"flagged {measures.related_flagged.text('.0%')} of related pairs and "
             f"{measures.unrelated_flagged.text('.0%')} of unrelated pairs; AUC "
-            f"{measures.auc.text()}. The 95% intervals hold for songs of that kind and length."
+            f"{measures.auc.text()}. The intervals are 95%. Those songs had about {bars:.0f} bars; "
+            "longer ones are flagged more often."
         ) + ("" if self.beats_chance else " It is not shown to be better than chance.")
 
     def notes(self) -> list[str]:
@@ -124,11 +126,11 @@ def train_own(
     choices: Sequence[tuple[str, str]],
     seed: int = 0,
     progress: Progress = silent,
-    schedule: Schedule = _SCHEDULE,
+    schedule: Schedule | None = None,
 ) -> OwnEnsemble:
     """`choices` are (feature, metric), each feature once."""
     check_enough(labelled)
-    members, left_out = _usable(labelled, choices, schedule, stage(progress, 0, 0.02))
+    members, left_out = _usable(labelled, choices, schedule or SCHEDULE, stage(progress, 0, 0.02))
     rng, pairs = np.random.default_rng(seed), labelled.pairs()
     folds = _folds(labelled.groups, rng)[pairs]
     songs = len(labelled.songs)

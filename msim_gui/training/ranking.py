@@ -13,6 +13,7 @@ from msim_gui.features.extract import bar_features, defined_bars
 from msim_gui.features.metrics import similarity_image
 from msim_gui.features.registry import FEATURES, METRICS, PAPER_FEATURES
 from msim_gui.progress import Progress, silent, stage
+from msim_gui.song.model import Song
 from msim_gui.training.labelled import LabelledSet
 from msim_gui.training.statistics import Estimate, measure
 
@@ -67,35 +68,55 @@ def contrast_scores(
     labelled: LabelledSet, name: str, metric: str, progress: Progress = silent
 ) -> np.ndarray:
     """[queries, candidates]. The songs are laid end to end, so that one image holds many pairs."""
-    values = [bar_features(song, [name])[name] for song in labelled.songs]
-    values = [own[np.arange(max(len(own), WINDOW)) % len(own)] for own in values]
-    rows, row_song = _end_to_end([values[index] for index in labelled.queries])
-    columns, column_song = _end_to_end([values[index] for index in labelled.candidates])
+    rows, blank_rows, row_song = _end_to_end([labelled.songs[i] for i in labelled.queries], name)
+    columns, blank_columns, column_song = _end_to_end(
+        [labelled.songs[i] for i in labelled.candidates], name
+    )
     firsts = np.unique(column_song[column_song >= 0], return_index=True)[1]
     scores = np.full((len(labelled.queries), len(labelled.candidates)), -np.inf, np.float32)
     step = max(8 * WINDOW, _BLOCK_CELLS // len(columns))
     for top in range(0, len(row_song), step):
         progress(top / len(row_song), f"{FEATURES[name].label}, {METRICS[metric]}")
-        image = similarity_image(name, metric, rows[top : top + step + WINDOW - 1], columns)
-        contrast = window_contrast(image)[:, column_song >= 0]
-        songs = row_song[top : top + step]
-        best = np.maximum.reduceat(contrast, firsts, axis=1)
+        block, songs = slice(top, top + step + WINDOW - 1), row_song[top : top + step]
+        image = similarity_image(name, metric, rows[block], columns)
+        contrast = window_contrast(image, (blank_rows[block], blank_columns))
+        best = np.maximum.reduceat(contrast[:, column_song >= 0], firsts, axis=1)
         np.maximum.at(scores, songs[songs >= 0], best[songs >= 0])
     return scores.round(5)  # so that rounding errors break no ties
 
 
-def window_contrast(image: np.ndarray) -> np.ndarray:
-    """For each window, by its first bars: the mean of its diagonal less the mean of it all."""
+def window_contrast(
+    image: np.ndarray, undefined: tuple[np.ndarray, np.ndarray] | None = None
+) -> np.ndarray:
+    """For each window, by its first bars: the mean of its diagonal less the mean of it all.
+
+    The cells of `undefined` rows and columns count as the window's mean, so two silences that
+    coincide add nothing.
+    """
+    if undefined is None:
+        diagonal, whole = _window_sums(image)
+        return diagonal / WINDOW - whole / WINDOW**2
+    known = np.outer(~undefined[0], ~undefined[1]).view(np.uint8)
+    (diagonal, whole), (on_diagonal, cells) = _window_sums(image * known), _window_sums(known)
+    return (diagonal - on_diagonal * whole / np.maximum(cells, 1)) / WINDOW
+
+
+def _window_sums(image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     diagonal = whole = image
     for step in (1, 2, 4):  # doubling reaches the window's 8 bars
         diagonal = diagonal[step:, step:] + diagonal[:-step, :-step]
         whole = whole[step:] + whole[:-step]
         whole = whole[:, step:] + whole[:, :-step]
-    return diagonal / WINDOW - whole / WINDOW**2
+    return diagonal, whole
 
 
-def _end_to_end(songs: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """All the bars, and the song of each window: -1 for one that spans two."""
-    owner = np.repeat(np.arange(len(songs)), [len(values) for values in songs])
+def _end_to_end(songs: list[Song], name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Every bar's value, whether it is blank, and each window's song: -1 where it spans two."""
+    values, blank = [], []
+    for song in songs:
+        bars = np.arange(max(song.bar_count, WINDOW)) % song.bar_count  # a short one is repeated
+        values.append(bar_features(song, [name])[name][bars])
+        blank.append(~defined_bars(song, name)[bars])
+    owner = np.repeat(np.arange(len(songs)), list(map(len, blank)))
     first, last = owner[: 1 - WINDOW], owner[WINDOW - 1 :]
-    return np.concatenate(songs), np.where(first == last, first, -1)
+    return np.concatenate(values), np.concatenate(blank), np.where(first == last, first, -1)

@@ -5,7 +5,7 @@ count against a rank and as half in the AUC. Intervals are 95%, from resampling 
 because the pairs that share a song are not independent.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from math import nan, sqrt
 
@@ -24,6 +24,7 @@ class Trial:
     row_groups: np.ndarray  # whole numbers from 0
     column_groups: np.ndarray
     compared: np.ndarray | bool = True  # false for cells to leave out, such as a song with itself
+    mirrored: bool = False  # the queries are the candidates, so each pair fills two cells
 
     @cached_property
     def related(self) -> np.ndarray:
@@ -41,6 +42,11 @@ class Trial:
     def split(self) -> tuple[np.ndarray, np.ndarray]:
         """The scores of the related pairs, and of the unrelated."""
         return self.scores[self.related], self.scores[self.unrelated]
+
+    def counts(self, threshold: float) -> "Confusion":
+        """Of distinct pairs."""
+        cells = astuple(confusion(*self.split(), threshold))
+        return Confusion(*(count // (1 + self.mirrored) for count in cells))
 
 
 @dataclass(frozen=True)
@@ -169,21 +175,15 @@ def measure(trial: Trial, threshold: float, resamples: int = RESAMPLES) -> Measu
     per_query = (place == 1, 1 / place, average_precisions(trial))
     first, reciprocal, precision = (_weighted_mean(values, asking) for values in per_query)
     area, hits, alarms = _pair_figures(trial, threshold, drawn)
-    related, unrelated = (_distinct_pairs(trial, c) for c in (trial.related, trial.unrelated))
+    counts = trial.counts(threshold)
     return Measures(
         first=_estimate(first, len(place)),
         reciprocal_rank=_estimate(reciprocal),
         mean_average_precision=_estimate(precision),
         auc=_estimate(area),
-        related_flagged=_estimate(hits, related),
-        unrelated_flagged=_estimate(alarms, unrelated),
+        related_flagged=_estimate(hits, counts.related),
+        unrelated_flagged=_estimate(alarms, counts.unrelated),
     )
-
-
-def _distinct_pairs(trial: Trial, cells: np.ndarray) -> float:
-    """Where every song queries every other, each pair fills two cells."""
-    mirrored = cells.shape[0] == cells.shape[1] and not cells.diagonal().any()
-    return cells.sum() / (2 if mirrored and not trial.related.diagonal().any() else 1)
 
 
 def _weighted_mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -70,4 +70,5 @@ def _cell(original: Song, other: Song, name: str, metric: str) -> Cell:
     image = feature_image(original, other, name, metric)
     rows, columns = ~defined_bars(original, name), ~defined_bars(other, name)
     measurable = min(image.shape) == WINDOW and not rows.all() and not columns.all()
-    return Cell(image, (rows, columns), window_contrast(image).item() if measurable else None)
+    contrast = window_contrast(image, (rows, columns)).item() if measurable else None
+    return Cell(image, (rows, columns), contrast)

@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 from msim_gui.features.bars import Bars, Notes
-from msim_gui.features.registry import FEATURES
+from msim_gui.features.extract import bar_features
+from msim_gui.features.registry import FEATURES, PAPER_FEATURES
+from msim_gui.song.load import load_song
 
 COLUMNS = ("start", "end", "pitch", "velocity")
 
@@ -42,18 +44,22 @@ def read_bar(row):
     return listed(notes, row["bar_ticks"], row["ticks_per_quarter"], lambda t: t * tick)
 
 
-def read_piece(path):
+def read_piece(path, with_volume):
     """A whole file as one bar, read as jSymbolic reads it."""
     file, notes, tempos, length = mido.MidiFile(path), [], {0: 500_000}, 0
+    volume = {}
     for track, messages in enumerate(file.tracks):
         tick, held = 0, {}
         for m in messages:
             tick += m.time
             if m.type == "set_tempo":
                 tempos[tick] = m.tempo
+            elif m.is_cc(7) and with_volume:
+                volume[m.channel] = m.value
             elif m.type == "note_on" and m.velocity:
+                velocity = m.velocity * volume.get(m.channel, 127) // 127
                 note = {"track": track, "channel": m.channel, "pitch": m.note}
-                notes.append(note | {"start": tick, "velocity": m.velocity})
+                notes.append(note | {"start": tick, "velocity": velocity})
                 held.setdefault((m.channel, m.note), []).append(notes[-1])
             elif m.type in ("note_on", "note_off"):
                 for note in held.pop((m.channel, m.note), []):
@@ -79,7 +85,10 @@ def reference_bars(shared):
 def reference_pieces(shared):
     paths = {path.name: path for path in (shared / "data/saner-chen").glob("*/*.mid")}
     pieces = rows(shared / "paper/reference-pieces.jsonl.gz")
-    return [(row, read_piece(paths[row["source"]])) for row in pieces]
+    return {
+        with_volume: [(row, read_piece(paths[row["source"]], with_volume)) for row in pieces]
+        for with_volume in (False, True)
+    }
 
 
 def corrected(name, row, bars):
@@ -123,5 +132,20 @@ def test_equal_on_the_reference_bars(name, reference_bars):
 
 @pytest.mark.parametrize("name", FEATURES)
 def test_equal_on_the_reference_pieces(name, reference_pieces):
-    assert len(reference_pieces) == 46
-    assert differing(name, reference_pieces) == []
+    # jSymbolic's pulses weigh each velocity by its channel's volume, which a Song does not keep.
+    pieces = reference_pieces[any(word in name for word in ("Beat", "Pulses", "Polyrhythms"))]
+    assert len(pieces) == 46
+    assert differing(name, pieces) == []
+
+
+def test_equal_from_the_files_where_the_order_of_a_chord_is_no_matter(shared, reference_bars):
+    folder, compared = shared / "data/saner-chen/training", 0
+    for path in folder.glob("BellaCiao*.mid"):
+        features = bar_features(load_song(path), PAPER_FEATURES[1:])
+        for row in (row for row, _ in reference_bars if row["source"] == path.name):
+            for name in set(features) - set(row["rounding_sensitive"]):
+                assert features[name][row["bar"] - 1] == pytest.approx(
+                    row["features"][name], abs=2e-6
+                )
+            compared += 1
+    assert compared == 40

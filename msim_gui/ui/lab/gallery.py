@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QWidget
 
 from msim_gui.case.analysis import Analysis
-from msim_gui.case.maps import Map, pinned_map
+from msim_gui.case.maps import Map, pinned_map, result_map
 from msim_gui.case.records import PinnedMap
 from msim_gui.case.state import Change
 from msim_gui.exhibits.colours import map_image
@@ -145,7 +145,7 @@ class GalleryPage(QWidget):
         self.cards = {name: FeatureCard(feature) for name, feature in FEATURES.items()}
         self.current = next(iter(self.cards.values()))
         self._drawn: dict[str, PinnedMap] = {}
-        self.pane = MapPane(main, large=True)
+        self.pane = MapPane(main)
         self._name, self._meaning = label(role="heading", wrap=True), label(wrap=True)
         self.values = QPushButton("Save values")
         self.values.setToolTip("All 33 features for each bar, as a spreadsheet")
@@ -192,9 +192,9 @@ class GalleryPage(QWidget):
                 one.thumbnail.show_image(None)
         if not self.isVisible():
             return
-        if change & (Change.SONGS | Change.PINNED):
+        if change & (Change.RESULT | Change.PINNED):
             self._refresh()
-        if change & (Change.VIEW | Change.THRESHOLD):
+        if Change.VIEW in change:
             self.pane.view_changed()
         if change & (Change.HOVER | Change.SELECTION | Change.BRUSH):
             self.pane.hover_changed()
@@ -228,12 +228,21 @@ class GalleryPage(QWidget):
         self._name.setText(chosen.feature.name)
         self._meaning.setText(chosen.feature.meaning)
         if analysis := self._case.analysis:
-            choice = chosen.choice
+            which = self._which(analysis)
 
             def work(_: Progress) -> Map:
-                return pinned_map(analysis, choice)
+                if isinstance(which, str):
+                    return result_map(analysis, which)
+                return pinned_map(analysis, which)
 
             self._main.jobs.run(_LARGE_MAP, work, self.pane.show_map)
+
+    def _which(self, analysis: Analysis) -> str | PinnedMap:
+        """The model's own map where it has this one, which must not be marked as not voting."""
+        choice = self.current.choice
+        voters = [PinnedMap(voter.feature, voter.metric) for voter in analysis.model.voters]
+        votes = choice in voters and choice.feature in analysis.result.heatmaps
+        return choice.feature if votes else choice
 
     def _metric_changed(self, one: FeatureCard, _: int) -> None:
         self._pick(one)
@@ -243,7 +252,8 @@ class GalleryPage(QWidget):
         (self._case.pin if one.pin.isChecked() else self._case.unpin)(one.choice)
 
     def _figure(self) -> Callable[[], Figure]:
-        return map_on_screen(self._main, self.current.choice)
+        assert self._case.analysis is not None
+        return map_on_screen(self._main, self._which(self._case.analysis))
 
     def _save_values(self, side: str) -> None:
         song = getattr(self._case, side)

@@ -52,10 +52,11 @@ class SongSetRow(QWidget):
             )
         )
         songs.changed.connect(self._show_name)
+        self._show_name()
 
     def _show_name(self) -> None:
-        self._name.setText(str(self._songs.path))
-        self._name.setToolTip(plain_tip(str(self._songs.path)))
+        self._name.setText(name := str(self._songs.path or ""))
+        self._name.setToolTip(plain_tip(name))
 
     def _start(self) -> str:
         return str(self._songs.path.parent) if self._songs.path else ""

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
 from msim_gui.engine.model import SUFFIX, Model, load_model
 from msim_gui.exhibits.charts import training_figure
 from msim_gui.exhibits.figure import Figure
-from msim_gui.features.registry import FEATURES, GROUPS, PAPER_FEATURES
+from msim_gui.features.registry import FEATURES, GROUPS, METRICS, PAPER_FEATURES
 from msim_gui.progress import Progress
 from msim_gui.training.saving import install_model
 from msim_gui.ui.asking import ask_save_path
@@ -50,6 +50,8 @@ class FeatureList(QWidget):
             for name, feature in FEATURES.items()
             if len(feature.metrics) > 1
         }
+        for choice in self.metrics.values():
+            choice.setFixedWidth(MetricChoice(METRICS).sizeHint().width())
         self.setLayout(layout := column(spacing=2, margins=(12, 8, 4, 8)))
         for group in GROUPS:
             layout.addWidget(label(group, "heading"))

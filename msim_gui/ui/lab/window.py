@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
@@ -9,6 +10,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from msim_gui.ui.lab.gallery import GalleryPage
+from msim_gui.ui.lab.parts import holding
 from msim_gui.ui.lab.ranking import RankingPage
 from msim_gui.ui.lab.song_set import SongSet
 from msim_gui.ui.lab.study import StudyPage
@@ -18,35 +20,63 @@ from msim_gui.ui.widgets import column
 if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
 
+_PAGES = {
+    "gallery": "&Gallery",
+    "study": "&Variations",
+    "ranking": "&Ranking",
+    "training": "&Training",
+}
+
 
 class LabWindow(QWidget):
     def __init__(self, main: MainWindow) -> None:
         super().__init__(main, Qt.WindowType.Window)
         self.setWindowTitle("Feature lab – msim")
-        self.song_set = SongSet(main)
-        self.gallery, self.study = GalleryPage(main), StudyPage(main)
-        self.ranking = RankingPage(main, self.song_set)
-        self.training = TrainingPage(main, self.song_set)
+        self._main, self.song_set = main, SongSet(main)
         self.tabs = QTabWidget()
-        self.tabs.addTab(self.gallery, "&Gallery")
-        self.tabs.addTab(self.study, "&Variations")
-        self.tabs.addTab(self.ranking, "&Ranking")
-        self.tabs.addTab(self.training, "&Training")
+        for title in _PAGES.values():
+            self.tabs.addTab(holding(column()), title)
         self.setLayout(column(self.tabs, margins=(10, 6, 10, 10)))
         self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1400, 900)))
 
-        self.ranking.chosen.connect(self._train_on)
+        self.tabs.currentChanged.connect(self._fill)
         QShortcut(QKeySequence.StandardKey.Close, self).activated.connect(self.close)
         QShortcut(QKeySequence.StandardKey.Cancel, self).activated.connect(main.playback.stop)
         main.closing.connect(self.close)
 
+    # Each page is built when it is first shown: all four at once would stall the window.
+
+    @cached_property
+    def gallery(self) -> GalleryPage:
+        return GalleryPage(self._main)
+
+    @cached_property
+    def study(self) -> StudyPage:
+        return StudyPage(self._main)
+
+    @cached_property
+    def ranking(self) -> RankingPage:
+        page = RankingPage(self._main, self.song_set)
+        page.chosen.connect(self._train_on)
+        return page
+
+    @cached_property
+    def training(self) -> TrainingPage:
+        return TrainingPage(self._main, self.song_set)
+
     def open_page(self, page: int) -> None:
         self.tabs.setCurrentIndex(page)
+        self._fill(page)
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.show()
         self.raise_()
         self.activateWindow()
 
+    def _fill(self, index: int) -> None:
+        tab = self.tabs.widget(index)
+        if tab and (layout := tab.layout()) is not None and not layout.count():
+            layout.addWidget(getattr(self, list(_PAGES)[index]))
+
     def _train_on(self, choices: dict[str, str]) -> None:
         self.training.features.choose(choices)
-        self.tabs.setCurrentWidget(self.training)
+        self.tabs.setCurrentIndex(list(_PAGES).index("training"))
