@@ -10,6 +10,7 @@ from msim_gui.library.results import counted
 from msim_gui.song.labels import bar_label, span_label, span_times
 from msim_gui.song.model import Barring, Song
 
+_LONG_LIST = 20  # A model lists only its best candidates.
 _TICK_STEPS = (1, 2, 4, 8, 16, 20, 40, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
@@ -18,7 +19,10 @@ def verdict(analysis: Analysis) -> str:
     count = len(analysis.result.matches)
     if analysis.alone:
         return "One song, compared with itself"
-    return counted(count, "similar passage") if count else "No similar passage"
+    if not count:
+        return "No similar passage"
+    cut_short = count == len(analysis.result.candidates) >= _LONG_LIST
+    return f"{'At least ' if cut_short else ''}{counted(count, 'similar passage')}"
 
 
 def evidence(analysis: Analysis) -> str:

@@ -14,6 +14,7 @@ from msim_gui.song.rendition import Arrangement, Excerpt
 
 _BLACK_KEYS = (1, 3, 6, 8, 10)
 _FEWEST_ROWS = 14
+_THINNEST = 4  # a semitone's height, before the other parts are cropped
 _OTHER = "other parts"
 _Align = Qt.AlignmentFlag
 
@@ -52,7 +53,8 @@ def paint_piano_roll(
     for index, excerpt in enumerate(layout.arrangement.excerpts):
         colour = song_colours[index] if index < len(song_colours) else ink
         lane, notes = layout.lane(index), excerpt.notes
-        low, high = _pitch_range(notes["pitch"])
+        kinds = np.array([marks[index].get(note, _OTHER) for note in excerpt.indices.tolist()], str)
+        low, high = _pitch_range(notes["pitch"], kinds != _OTHER, int(lane.height() / _THINNEST))
         step = lane.height() / (high - low + 1)
         _paint_keys(painter, layout, lane, range(low, high + 1), ink)
         _paint_bars(painter, layout, lane, excerpt, ink)
@@ -65,11 +67,13 @@ def paint_piano_roll(
         thickness = max(step, layout.line / 4)
         tops = lane.top() + (high - notes["pitch"] + 0.5) * step - thickness / 2
         boxes = np.column_stack([starts + 0.5, tops, widths, np.full(len(notes), thickness)])
-        kinds = np.array([marks[index].get(note, _OTHER) for note in excerpt.indices.tolist()], str)
+        painter.save()
+        painter.setClipRect(lane.adjusted(-1, -1, 1, 1))
         for kind, (pen, fill) in reversed(_styles(colour, ink).items()):
             painter.setPen(pen)
             painter.setBrush(fill)
             painter.drawRects([QRectF(*box) for box in boxes[kinds == kind].tolist()])
+        painter.restore()
     _paint_key(painter, layout, ink)
 
 
@@ -86,8 +90,14 @@ def _styles(colour: QColor, ink: QColor) -> dict[str, tuple[QPen, QBrush]]:
     }
 
 
-def _pitch_range(pitches: np.ndarray) -> tuple[int, int]:
-    low, high = (int(pitches.min()) - 1, int(pitches.max()) + 1) if len(pitches) else (60, 72)
+def _pitch_range(pitches: np.ndarray, compared: np.ndarray, rows: int) -> tuple[int, int]:
+    """All of the compared line, and as much of the other parts as `rows` leaves room for."""
+    if not len(pitches):
+        return 60, 72
+    line = pitches[compared] if compared.any() else pitches
+    low, high = int(line.min()) - 1, int(line.max()) + 1
+    low = max(min(low, high - rows), int(pitches.min()) - 1)
+    high = min(max(high, low + rows), int(pitches.max()) + 1)
     spare = max(_FEWEST_ROWS - (high - low), 0) // 2
     return low - spare, high + spare
 

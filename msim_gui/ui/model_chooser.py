@@ -33,7 +33,7 @@ class ModelChooser(QComboBox):
         self.setAccessibleName("Model")
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("paper (reimplementation)") + 40)
         self.setItemDelegate(_ModelRow(self))
-        self.view().setFixedWidth(_LIST_WIDTH)
+        self.view().setMinimumWidth(_LIST_WIDTH)
         self.activated.connect(self._choose)
         window.songs.models_changed.connect(self._fill)
         window.jobs.ended.connect(self._job_ended)

@@ -109,20 +109,25 @@ def _outlined(painter: QPainter, box: QRectF, pen: QPen) -> None:
 
 
 def _matches(painter: QPainter, frame: Frame, matches: list[Match]) -> None:
-    repeats = [repeat for match in matches for repeat in match.repeats]
-    for places, alpha in ((repeats, 110), (matches, 235)):
+    """The best are outlined and numbered; the rest only where they are too small to notice."""
+    best, area = matches[:_NUMBERED], QRectF(0, 0, frame.width, frame.height)
+    others = [*matches[_NUMBERED:], *(repeat for match in matches for repeat in match.repeats)]
+    small = list(filter(frame.is_small, others[:_MOST_OUTLINES]))
+    for places, alpha in ((small, 130), (best, 235)):
         painter.setPen(QColor(255, 255, 255, alpha))
-        painter.drawRects([frame.outline(place).toRect() for place in places[:_MOST_OUTLINES]])
+        painter.drawRects([frame.outline(place).toRect() for place in places])
     painter.setFont(scaled_font(painter.font(), 0.85, bold=True))
-    area, taken = QRectF(0, 0, frame.width, frame.height), list[QRectF]()
-    for rank, match in enumerate(matches[:_NUMBERED], 1):
-        box = frame.outline(match)
-        if not box.intersects(area):
+    taken: list[QRectF] = []
+    for rank, match in enumerate(best, 1):
+        box = frame.outline(match).intersected(area)
+        if box.isEmpty():
             continue
         tag = QRectF(box.right() + 2, box.top(), 8 + 7 * len(str(rank)), 14)
-        if tag.right() > frame.width:
-            tag.moveRight(min(box.right(), frame.width) - 2 if box.width() > 40 else box.left() - 2)
-        tag.moveTop(min(max(tag.top(), 0), frame.height - tag.height()))
+        if box.width() > 2.5 * tag.width() and box.height() > 2 * tag.height():
+            tag.moveRight(box.right())  # inside, in the corner that a diagonal leaves free
+        elif tag.right() > frame.width:
+            tag.moveRight(box.left() - 2)
+        tag.moveTop(min(tag.top(), frame.height - tag.height()))
         if not any(tag.intersects(other) for other in taken):
             taken.append(tag)
             painter.fillRect(tag, _WHITE)

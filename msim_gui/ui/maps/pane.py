@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
-    QColor,
+    QFontMetrics,
     QHelpEvent,
     QLinearGradient,
     QPainter,
@@ -20,6 +21,8 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 from msim_gui.case.maps import ENSEMBLE_MAPS, Map
 from msim_gui.exhibits.colours import BLANK, colour_of
 from msim_gui.exhibits.labels import axis_ticks, axis_title
+from msim_gui.song.labels import bar_label
+from msim_gui.song.model import Song
 from msim_gui.ui.maps.canvas import MapCanvas
 from msim_gui.ui.theme import colours, scaled_font, song_colour
 from msim_gui.ui.widgets import plain_tip
@@ -29,11 +32,12 @@ if TYPE_CHECKING:
 
 _Align = Qt.AlignmentFlag
 _LEGEND = 7  # pixels wide
+_BLANK = "blank"
 _KEYS = "Arrow keys move, Shift and the arrows select, and Enter plays."
 
 
 class MapPane(QWidget):
-    """`large` is the mask's pane: it outlines the matches, and its axes give the songs' titles."""
+    """`large` is the mask's pane, which outlines and numbers the matches."""
 
     def __init__(self, window: MainWindow, *, large: bool = False) -> None:
         super().__init__()
@@ -45,7 +49,7 @@ class MapPane(QWidget):
         self._leading: QWidget | None = None
         self._trailing: list[QWidget] = []
         self._small = scaled_font(self.font(), 0.88)
-        self._tick_width = 0
+        self._tick_widths = [0, 0]
         self._backdrop: QPixmap | None = None  # all that hovering leaves as it is
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -59,8 +63,7 @@ class MapPane(QWidget):
         self.map = shown
         self.canvas.setAccessibleName(f"Map: {shown.label}" if shown else "Map")
         if shown:
-            labels = [text for _, text in axis_ticks(self._case.a, 0, self._case.a.bar_count, 40)]
-            self._tick_width = max(map(self.fontMetrics().horizontalAdvance, [*labels, "00"]))
+            self._tick_widths = [self._widest_tick(song) for song in (self._case.a, self._case.b)]
         self.canvas.show_map(shown)
         self._lay_out()
 
@@ -117,6 +120,15 @@ class MapPane(QWidget):
     def _title_height(self) -> int:
         return self._line + (11 if self._large else 6)
 
+    @property
+    def _blank_key_width(self) -> int:
+        return QFontMetrics(self._small).horizontalAdvance(_BLANK) + 12
+
+    def _widest_tick(self, song: Song) -> int:
+        last_repeated = np.flatnonzero(song.bars["repeat"])[-1:].tolist()
+        labels = [bar_label(song, bar) for bar in (song.bar_count - 1, *last_repeated)]
+        return max(map(self.fontMetrics().horizontalAdvance, [*labels, "00"]))
+
     def _redraw(self) -> None:
         self._backdrop = None
         self.update()
@@ -129,7 +141,7 @@ class MapPane(QWidget):
         if self._leading:
             width = min(self._leading.sizeHint().width(), right - 30)
             self._leading.setGeometry(0, 0, width, top - 3)
-        left, bottom = line + self._tick_width + 3, 2 * line + 1
+        left, bottom = line + self._tick_widths[0] + 3, 2 * line + 1
         legend = _LEGEND + 6 + self.fontMetrics().horizontalAdvance("0") + 3
         self.canvas.setGeometry(self.rect().adjusted(left, top, -legend, -bottom))
         self._redraw()
@@ -154,7 +166,7 @@ class MapPane(QWidget):
         painter.setPen(colours().muted)
         if hover:
             value = shown.value(*hover)
-            note = "blank" if value is None else f"{value:.2f}"
+            note = _BLANK if value is None else f"{value:.2f}"
             if value is not None:
                 self._mark_legend(painter, value)
             painter.setPen(colours().text)
@@ -170,7 +182,7 @@ class MapPane(QWidget):
         case, area, line = self._case, QRectF(self.canvas.geometry()), self._line
         frame = self.canvas.frame
         painter.setPen(colours().muted)
-        across = axis_ticks(case.b, *case.view.b, int(area.width() / (self._tick_width + 26)))
+        across = axis_ticks(case.b, *case.view.b, int(area.width() / (self._tick_widths[1] + 14)))
         for bar, text in across:
             x = area.left() + frame.point(0, bar + 0.5).x()
             painter.fillRect(QRectF(x - 0.5, area.bottom(), 1, 3), colours().faint)
@@ -183,6 +195,9 @@ class MapPane(QWidget):
 
         painter.setPen(song_colour("b"))
         box = QRectF(area.left(), self.height() - line, area.width(), line)
+        if self.map and _has_blanks(self.map):
+            box.setRight(self.width() - self._blank_key_width - 4)
+            box.setLeft(area.left() - (area.right() - box.right()))
         _draw_elided(painter, box, axis_title("B", case.b), _Align.AlignHCenter)
         painter.setPen(song_colour("a"))
         painter.save()
@@ -210,16 +225,15 @@ class MapPane(QWidget):
             cut = box.adjusted(0, box.height() * (1 - shown.threshold), 0, 0)
             painter.fillRect(cut, colour_of(0))
         if _has_blanks(shown):
-            words = "blank"
             note = QRectF(0, self.height() - line, self.width(), line)
-            painter.drawText(note, _Align.AlignRight | _Align.AlignVCenter, words)
-            left = self.width() - painter.fontMetrics().horizontalAdvance(words) - 12
+            painter.drawText(note, _Align.AlignRight | _Align.AlignVCenter, _BLANK)
+            left = self.width() - self._blank_key_width
             painter.fillRect(QRectF(left, note.center().y() - 4, 8, 8), BLANK)
 
     def _mark_legend(self, painter: QPainter, value: float) -> None:
         box = self._legend_box
         y = box.bottom() - value * box.height()
-        for pen in (QPen(colours().text, 3), QPen(QColor(colours().panel), 1)):
+        for pen in (QPen(colours().text, 3), QPen(colours().panel, 1)):
             painter.setPen(pen)
             painter.drawLine(QPointF(box.left() - 1, y), QPointF(box.right(), y))
 
