@@ -38,6 +38,10 @@ class Analysis:
 
         return cautions(self.a, self.b, self.result)
 
+    @property
+    def best(self) -> Selection | None:
+        return next(map(Selection.of, self.result.matches), None)
+
     def align(self, selection: Selection) -> Selection:
         """The selection with its parts, transposition and aligned notes. Too slow for a frame."""
         from msim_gui.engine.compare import match_passage

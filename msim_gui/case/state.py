@@ -177,7 +177,11 @@ class Case:
         findings = tuple(map(carry_finding, self.findings))
         self.history.record(self.content, step)
         content = replace(self.content, analysis=analysis, findings=findings)
-        self._show(content, carried.get(self.selection) if self.selection else None)
+        was = self.selection
+        now = carried.get(was) if was else None
+        if now is None or (was and now.hand_picked and not was.hand_picked):
+            now = analysis.best  # The match that was selected is one no longer.
+        self._show(content, now)
 
     # Settings.
 
@@ -243,11 +247,11 @@ class Case:
 
     def undo(self) -> None:
         if self.history.undo_step:
-            self._show(self.history.undo(self.content))
+            self._return_to(self.history.undo(self.content))
 
     def redo(self) -> None:
         if self.history.redo_step:
-            self._show(self.history.redo(self.content))
+            self._return_to(self.history.redo(self.content))
 
     # Looking, which is neither saved nor undone.
 
@@ -291,6 +295,9 @@ class Case:
         if any(getattr(self.content, name) != value for name, value in fields.items()):
             self.history.record(self.content, step, merge)
             self._show(replace(self.content, **fields))
+
+    def _return_to(self, content: Content) -> None:
+        self._show(content, content.analysis.best if content.analysis else None)
 
     def _show(
         self, content: Content, selection: Selection | None = None, also: Change = Change.STATUS

@@ -45,6 +45,7 @@ def run(
     window.show()
     sys.excepthook = lambda _, error, __: window.show_error(describe_error(error))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C.
+    QApplication.styleHints().colorSchemeChanged.connect(lambda _: window.apply_appearance())
     window.closing.connect(QApplication.closeAllWindows, Qt.ConnectionType.QueuedConnection)
     start(window, paths, then=lambda: window.cases.offer_recovery())
     return app.exec()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from msim_gui.case.state import Change
 from msim_gui.sound.clips import Mode
 from msim_gui.ui.help import show_about, show_help
-from msim_gui.ui.theme import APPEARANCES, apply_theme
+from msim_gui.ui.theme import APPEARANCES
 
 if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
@@ -119,7 +119,7 @@ def _view(window: MainWindow) -> dict[str, QAction]:
 
 def _set_appearance(window: MainWindow, appearance: str) -> None:
     window.settings.setValue("appearance", appearance)
-    apply_theme(appearance)
+    window.apply_appearance()
 
 
 def _play(window: MainWindow) -> dict[str, QAction]:

@@ -128,7 +128,9 @@ class Threshold(QWidget):
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
         self._case = window.case
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=1, maximum=_STEPS, pageStep=5)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(1, _STEPS)
+        self.slider.setPageStep(5)
         self.slider.setFixedWidth(110)
         self.slider.setAccessibleName("Threshold")
         self.slider.setToolTip("The score that a passage needs to count as a match")

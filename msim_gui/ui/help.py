@@ -29,7 +29,8 @@ def show_about(window: QWidget) -> None:
 
 
 def _help_dialog(window: QWidget) -> QDialog:
-    dialog = QDialog(window, Qt.WindowType.Window, objectName=_NAME)
+    dialog = QDialog(window, Qt.WindowType.Window)
+    dialog.setObjectName(_NAME)
     dialog.setWindowTitle("Reading the maps")
     page = QTextBrowser(openLinks=False)
     page.setAccessibleName("Help")

@@ -41,7 +41,7 @@ def describe_error(error: BaseException) -> str:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     if isinstance(error, MemoryError):
         return "There is not enough memory for this."
-    _log.error("A job failed", exc_info=error)
+    _log.error("Unexpected failure", exc_info=error)
     return f"Something went wrong inside msim ({type(error).__name__}: {error})."
 
 
@@ -54,6 +54,7 @@ class Jobs(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._wanted: dict[str, Job] = {}
+        self._shut = False
         self._threads: dict[str, threading.Thread] = {}
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
@@ -67,6 +68,8 @@ class Jobs(QObject):
         title: str = "",
     ) -> None:
         """Jobs of one channel never overlap: this one starts when the last has stopped."""
+        if self._shut:
+            return
         if last := self._wanted.get(channel):
             last.cancelled.set()
         self._wanted[channel] = Job(channel, title, work, done, failed)
@@ -92,6 +95,7 @@ class Jobs(QObject):
 
     def shut_down(self) -> None:
         """Cancel everything, and wait: a job may be in the middle of writing a file."""
+        self._shut = True
         for channel in list(self._wanted):
             self.cancel(channel)
         for thread in self._threads.values():

@@ -42,7 +42,7 @@ class MainWindow(QMainWindow):
         """Not `complete`, it holds only what can be shown before the heavy modules have loaded."""
         super().__init__()
         self.settings = QSettings(str(data_folder() / "settings.ini"), QSettings.Format.IniFormat)
-        apply_theme(str(self.settings.value("appearance", "system")))
+        self.apply_appearance()
         self.case, self.jobs = Case(), Jobs(self)
         self.selecting = Selecting(self)
         self.songs, self.playback = Songs(self), Playback(self)
@@ -112,6 +112,9 @@ class MainWindow(QMainWindow):
             self._needs[action] = needs
             action.setEnabled(self._has(needs))
         return action
+
+    def apply_appearance(self) -> None:
+        apply_theme(str(self.settings.value("appearance", "system")))
 
     def notify(self, text: str) -> None:
         self.status.say(text)

@@ -70,7 +70,7 @@ class MatchList(QTreeWidget):
         else:
             super().keyPressEvent(event)
             item = self.currentItem()
-            if item is not before and (match := self.entry(item).match):
+            if item and item is not before and (match := self.entry(item).match):
                 self._window.selecting.choose_match(match, play=False)
 
     def _activate(self, item: QTreeWidgetItem) -> None:

@@ -35,7 +35,7 @@ class Selecting:
         same = (
             present and present.covers(selection) and present.hand_picked == selection.hand_picked
         )
-        self._case.select(present if same and selection.hand_picked else selection)
+        self._case.select(present if same else selection)
         self._window.playback.play()
 
     def choose_bars(self, bars_a: range, bars_b: range) -> None:

@@ -168,10 +168,9 @@ class Songs(QObject):
         if sets_aside and case.analysis:
             self.aside = case.set_aside()
             self.aside_changed.emit()
-        best = next(iter(analysis.result.matches), None)
-        selection = Selection.of(best) if best else None
-        if select:
-            selection = analysis.selection_for(select.bars_a, select.bars_b)
+        selection = (
+            analysis.selection_for(select.bars_a, select.bars_b) if select else analysis.best
+        )
         case.open(Content(analysis), None, selection)
         for song in (analysis.b, analysis.a):
             if song.source and song.source.path:

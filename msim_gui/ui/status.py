@@ -70,7 +70,8 @@ class StatusLine(QStatusBar):
             return self._place(brush)
         if hover is None:
             return _HINT
-        parts = [self._place(Selection(*(range(bar, bar + 1) for bar in hover)))]
+        bar_a, bar_b = hover
+        parts = [self._place(Selection(range(bar_a, bar_a + 1), range(bar_b, bar_b + 1)))]
         for key in (MASK, *analysis.result.heatmaps):
             shown = result_map(analysis, key)
             value, name = shown.value(*hover), "Mask" if key == MASK else shown.label
