@@ -20,7 +20,7 @@ from msim_gui.song.infer_bars import (
     shifted_grid,
 )
 from msim_gui.song.model import Barring, ReadSettings, along
-from msim_gui.song.pulse import beat_phases, grid_fit, share_on_grid
+from msim_gui.song.pulse import beat_phases, grid_fit, looseness, share_on_grid
 from msim_gui.song.reading import Reading
 from msim_gui.song.rebar import end_of, on_bars, on_time_grid
 
@@ -82,7 +82,11 @@ def _fit(grid: BeatGrid) -> float:
 def _better_grid(reading: Reading, onsets: np.ndarray, quantised: bool) -> BeatGrid | None:
     """For notes that follow the file's tempo: a beat to use instead of its barlines, if any."""
     has_metre = main_metre(reading.bars) != (1, 4)  # Converters write 1/4 when they know none.
-    near = [abs(phase) < _ON_THE_BEAT for phase in beat_phases(_into_bar(reading, onsets), 8)]
+    # Notes that are all late or early by one exact amount were not played so: the grid is off.
+    leeway = (
+        _ON_THE_BEAT if quantised else float(np.clip(2 * looseness(onsets), 0.01, _ON_THE_BEAT))
+    )
+    near = [abs(phase) < leeway for phase in beat_phases(_into_bar(reading, onsets), 8)]
     on_beat, mainly_on_beat = any(near), any(near[:2])
     if has_metre:
         if (quantised or mainly_on_beat) and len(onsets) < _FEWEST_ONSETS_AGAINST_A_GRID:

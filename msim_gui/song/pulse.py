@@ -40,6 +40,12 @@ def beat_phases(beats: np.ndarray, most: int = 4) -> list[float]:
     return phases
 
 
+def looseness(beats: np.ndarray) -> float:
+    """How far times usually stray from the place in the beat where most of them gather."""
+    offsets = np.abs((beats - beat_phases(beats, 1)[0] + 0.5) % 1 - 0.5)
+    return float(np.median(offsets[offsets < 0.1]))
+
+
 def steady_pulse(seconds: np.ndarray) -> np.ndarray | None:
     """Rows of (seconds, pulses counted) for the rising onsets; None if their timing is free."""
     start = seconds[0]

@@ -38,6 +38,7 @@ def read_musicxml(data: bytes, tune: int | None = None) -> Reading:
     titles = [text_of(root.find(path)) for path in ("work/work-title", "movement-title")]
     score = WrittenScore(
         title=": ".join(dict.fromkeys(t for t in titles if t and not _is_placeholder(t))),
+        nesting=True,
         composer=text_of(root.find("identification/creator[@type='composer']")),
     )
     if _is_placeholder(score.composer):

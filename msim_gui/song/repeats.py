@@ -13,27 +13,37 @@ class _Section:
     start: int
     endings: set[int] = field(default_factory=set)
     times: int = 1
+    last: int = 0  # bar
 
 
-def playing_order(bars: list[WrittenBar]) -> tuple[list[int], str | None]:
-    """Indices of the bars as played, and a warning if signs had to be ignored.
+def playing_order(bars: list[WrittenBar], nesting: bool = False) -> tuple[list[int], str | None]:
+    """Indices of the bars as played, and a warning if signs had to be mended or ignored.
 
     No written note is lost: signs that would leave a bar of notes unplayed are not followed.
+    With `nesting`, a closing sign that nothing opens may enclose an earlier repeat.
     """
     sounding = {index for index, bar in enumerate(bars) if bar.notes}
-    for jumps, warning in (
-        (True, None),
-        (False, "The da capo, dal segno and coda signs do not add up, so they were not followed."),
+    stated = _full_brackets(bars)
+    guess = None
+    if _sections(bars, stated, nesting) != _sections(bars, stated, False):
+        guess = "A repeat has no opening sign: it was taken to enclose the repeat before it."
+    for endings, jumps, warning in (
+        (stated, True, guess),
+        (_renumbered(bars, stated), True, "The endings are misnumbered: each is played once."),
+        (stated, False, "The da capo, dal segno and coda signs do not add up, and were ignored."),
     ):
-        order = _play(bars, jumps)
+        order = _play(bars, endings, _sections(bars, endings, nesting), jumps)
         if order is not None and sounding <= set(order):
             return order, warning
     return list(range(len(bars))), "The repeat signs do not add up, so each bar is played once."
 
 
-def _play(bars: list[WrittenBar], jumps: bool) -> list[int] | None:
-    endings = _full_brackets(bars)
-    sections = _sections(bars, endings)
+def _play(
+    bars: list[WrittenBar],
+    endings: list[frozenset[int]],
+    sections: dict[int, _Section],
+    jumps: bool,
+) -> list[int] | None:
     signs = [bar.signs if jumps else set() for bar in bars]
     has_jump = any(marks & {"dacapo", "dalsegno"} for marks in signs)
     order: list[int] = []
@@ -61,7 +71,9 @@ def _play(bars: list[WrittenBar], jumps: bool) -> list[int] | None:
             segnos = [index for index in range(at + 1) if "segno" in signs[index]]
             if "dacapo" not in signs[at] and not segnos:
                 return None
-            jumped_from, at = at, -1 if "dacapo" in signs[at] else segnos[-1] - 1
+            # A jump from under one ending comes back to the last.
+            jumped_from = section.last if section else at
+            at = -1 if "dacapo" in signs[at] else segnos[-1] - 1
     return order
 
 
@@ -91,7 +103,19 @@ def _full_brackets(bars: list[WrittenBar]) -> list[frozenset[int]]:
     return endings
 
 
-def _sections(bars: list[WrittenBar], endings: list[frozenset[int]]) -> dict[int, _Section]:
+def _renumbered(bars: list[WrittenBar], endings: list[frozenset[int]]) -> list[frozenset[int]]:
+    """Each group's brackets as 1, 2, 3, where a new one follows each sign that goes back."""
+    renumbered, number = [], 1
+    for bar, bracket in zip(bars, endings, strict=True):
+        renumbered.append(frozenset([number]) if bracket else bracket)
+        goes_back = bool(bar.repeat_times or bar.signs & {"dacapo", "dalsegno"})
+        number = number + goes_back if bracket else 1
+    return renumbered
+
+
+def _sections(
+    bars: list[WrittenBar], endings: list[frozenset[int]], nesting: bool
+) -> dict[int, _Section]:
     """The section of each bar that lies under a bracket or closes a repeat."""
     sections: dict[int, _Section] = {}
     open_starts: list[int] = []
@@ -113,7 +137,9 @@ def _sections(bars: list[WrittenBar], endings: list[frozenset[int]]) -> dict[int
             if bar.repeat_times:
                 stated = max(endings[index]) + 1 if endings[index] else bar.repeat_times
                 section.times = max(section.times, stated)
-            floor = index + 1
+            section.last = index
+            if not nesting or section.start <= floor or section.endings:
+                floor = index + 1
         if bar.repeat_start and continues:
             open_starts.append(index)
     for section in sections.values():

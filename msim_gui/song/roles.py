@@ -23,7 +23,8 @@ _NAME_HINTS = (
     (r"back|bkg|bgv|harmon(y|ie)|counter|echo|delay|chord|accomp|rhythm|\bpad|arp\b", -3.0),
     (r"m[eé]lod|主旋律|メロ|\btune\b|lead ?vo|main ?vo", 5.0),
     (
-        r"vocal|\bvox|\bvoice(?! ?(\d|oohs))|\bvo[cz]e?\b|\bvoix|gesang|sing(er|stimme)|canto|sopran(?!o sax)",
+        r"vocal|\bvox|\bvoice(?! ?(\d|oohs))|\bvo[cz]e?\b|\bvoix"
+        r"|gesang|sing(er|stimme)|canto|sopran(?!o sax)",
         3.0,
     ),
     (r"\blead\b(?! ?\d)", 1.0),

@@ -47,6 +47,8 @@ def read_table(path: str | Path, columns: Sequence[str], optional: Sequence[str]
             raise MsimError(f"{path}: two columns are called {name}")
     rows = []
     for line, cells in lines[1:]:
+        if "\n" in "".join(cells) and text.count('"') % 2:
+            raise MsimError(f"{path}, line {line}: a quote on this or an earlier line never closes")
         if any(cells[len(header) :]):
             raise MsimError(
                 f"{path}, line {line}: more cells than the header has. "

@@ -59,7 +59,7 @@ def _exact(quarters: np.ndarray) -> np.ndarray:
 
 
 def _order(score: WrittenScore, bars: list[WrittenBar]) -> list[int]:
-    order, warning = playing_order(bars)
+    order, warning = playing_order(bars, score.nesting)
     if warning:
         score.warn(warning)
     return order

@@ -34,6 +34,7 @@ class PartChoices(QWidget):
         self.list.setHeaderLabels(["Part", "Instrument", "Likely role", "Notes"])
         self.list.setRootIsDecorated(False)
         self.list.setUniformRowHeights(True)
+        self.list.setStyleSheet("QTreeView::item { padding: 3px 8px 3px 2px; }")
         header = self.list.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -130,6 +131,11 @@ class BarChoices(QWidget):
         """Until the user sets them, the boxes show the metre and the downbeat in force."""
         if not self.by_hand.isChecked():
             self._show_values(song)
+        else:  # Bars run backwards too, so a later downbeat stands for the first.
+            first = summarise(song)["first_downbeat"]
+            if first < self.downbeat.value() - 0.1:
+                with QSignalBlocker(self.downbeat):
+                    self.downbeat.setValue(first)
 
     def set_downbeat(self, seconds: float) -> None:
         with QSignalBlocker(self.downbeat):

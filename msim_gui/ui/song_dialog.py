@@ -39,7 +39,7 @@ class SongDialog(QDialog):
         self._window, self._side = window, side
         self._original: Song = getattr(window.case, side)
         self.song = self._original  # under the latest choices that could be met
-        self._edited = False
+        self._reload_next = False
         self._clip: Clip | None = None
         self._timer = QTimer(self, interval=33)
         self._timer.timeout.connect(self._follow_sound)
@@ -115,21 +115,26 @@ class SongDialog(QDialog):
         return ReadSettings(self.song.settings.tune, **self.parts.choices(), **self.bars.choices())
 
     def _apply(self) -> None:
-        if self._edited:
+        if self._wanted != self._original.settings:
             self._window.songs.apply_settings(self._side, self._wanted)
 
     def _reload(self) -> None:
-        if self.apply.isEnabled():
+        """A reload keeps the case's settings, so choices made here are applied first."""
+        self._reload_next = self.apply.isEnabled() and self._wanted != self._original.settings
+        if self._reload_next:
             self._apply()
-        self._window.songs.reload(self._side)
+        else:
+            self._window.songs.reload(self._side)
 
     def _case_changed(self, change: Change) -> None:
         if self._window.case.analysis is None:
             self.reject()
         elif (song := getattr(self._window.case, self._side)) is not self._original:
             self._window.jobs.cancel(_CHANNEL)
-            self._original, self._edited = song, False
+            self._original = song
             self._start_from(song)
+            if self._reload_next:
+                self._reload()
 
     def _start_from(self, song: Song) -> None:
         """Set every control from a song: on opening, after a reload, and for another tune."""
@@ -148,7 +153,7 @@ class SongDialog(QDialog):
         self._try(self._settings())
 
     def _try(self, settings: ReadSettings) -> None:
-        song, self._wanted, self._edited = self.song, settings, True
+        song, self._wanted = self.song, settings
         self._window.jobs.run(
             _CHANNEL,
             lambda progress: with_settings(song, settings, progress=progress),
