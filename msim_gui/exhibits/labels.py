@@ -49,6 +49,11 @@ def match_bars(a: Song, b: Song, match: Match) -> str:
     return f"A {span_label(a, match.bars_a)} and B {span_label(b, match.bars_b)}"
 
 
+def bare_span(song: Song, bars: range) -> str:
+    """`span_label` without the word "bars", for where room is short."""
+    return span_label(song, bars).removeprefix("bars ").removeprefix("bar ")
+
+
 def timed_span(song: Song, bars: range) -> str:
     """The bars and, in brackets, their times; only the times where the bars are a time grid."""
     times = "" if song.barring is Barring.TIME_GRID else f" ({span_times(song, bars)})"

@@ -99,12 +99,13 @@ class MatchList(QTreeWidget):
             self.viewport().update()
 
     def _entry_under_pointer(self) -> Entry | None:
-        if self._case.hover is None:
+        """The row that a click there would choose; for a folded repeat, the row above it."""
+        match = self._case.result.match_at(*self._case.hover) if self._case.hover else None
+        if match is None:
             return None
-        bar_a, bar_b = self._case.hover
+        pointed = Selection.of(match)
         for entry in self.entries:
-            places = (entry.match, *entry.match.repeats) if entry.match else ()
-            if any(bar_a in place.bars_a and bar_b in place.bars_b for place in places):
+            if entry.match and any(map(pointed.covers, (entry.match, *entry.match.repeats))):
                 return entry
         return None
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 from msim_gui.case.state import Case
 from msim_gui.engine.result import Match
 from msim_gui.exhibits.colours import SELECTION
-from msim_gui.song.labels import span_label
+from msim_gui.exhibits.labels import bare_span
 from msim_gui.ui.theme import colours, scaled_font, song_colour
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class MatchRows(QStyledItemDelegate):
     def _words(self, option: QStyleOptionViewItem, entry: Entry, match: Match) -> QPixmap:
         """Kept as a picture, because every step of the threshold repaints every row."""
         size, ratio = option.rect.size(), self._view.devicePixelRatioF()
-        bars = span_label(self._case.a, match.bars_a), span_label(self._case.b, match.bars_b)
+        bars = bare_span(self._case.a, match.bars_a), bare_span(self._case.b, match.bars_b)
         look = size.toTuple(), ratio, colours().text.rgb(), entry.below, entry.repeat
         key = repr((bars, match.score, match.commonplace, entry.lines, entry.rank, look))
         picture = QPixmap()
@@ -113,7 +113,7 @@ class MatchRows(QStyledItemDelegate):
         taken = _write(painter, first, f"{match.score:.2f}", ink, _Align.AlignRight)
         first.setWidth(first.width() - taken - 4)
         for side, song, bars in (("a", case.a, match.bars_a), ("b", case.b, match.bars_b)):
-            span = span_label(song, bars).removeprefix("bars ").removeprefix("bar ")
+            span = bare_span(song, bars)
             first.setLeft(
                 first.left() + _write(painter, first, side.upper(), song_colour(side)) + 4
             )

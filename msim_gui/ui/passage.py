@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
 
 from msim_gui.case.state import Change
-from msim_gui.exhibits.labels import timed_span
+from msim_gui.exhibits.labels import bare_span, timed_span
 from msim_gui.song.labels import span_label
 from msim_gui.ui.notation_view import NotationView
 from msim_gui.ui.piano_roll_view import PianoRollView
@@ -54,6 +54,6 @@ class Passage(QFrame):
         self.title.set_wordings(
             *(
                 f"A {name(case.a, selection.bars_a)} and B {name(case.b, selection.bars_b)}{picked}"
-                for name in (timed_span, span_label)
+                for name in (timed_span, span_label, bare_span)
             )
         )

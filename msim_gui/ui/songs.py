@@ -16,7 +16,7 @@ from msim_gui.case.state import Case, Change, Content
 from msim_gui.engine.result import Match
 from msim_gui.progress import Progress
 from msim_gui.song.model import ReadSettings, Song
-from msim_gui.ui.heavy import load_engine
+from msim_gui.ui.heavy import collector_paused, load_engine
 
 if TYPE_CHECKING:
     from msim_gui.engine.model import Model
@@ -147,7 +147,8 @@ class Songs(QObject):
 
         def work(progress: Progress) -> tuple[Analysis, dict[Selection, Selection]]:
             load_engine(progress)
-            new, carried = request.fulfil(progress), {}
+            with collector_paused():  # Parsing a score makes millions of objects.
+                new, carried = request.fulfil(progress), {}
             for selection in selections if old and request.step else ():
                 progress(1, "Measuring the findings again")
                 assert old is not None
