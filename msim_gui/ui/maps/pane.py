@@ -198,13 +198,13 @@ class MapPane(QWidget):
         if self.map and _has_blanks(self.map):
             box.setRight(self.width() - self._blank_key_width - 4)
             box.setLeft(area.left() - (area.right() - box.right()))
-        _draw_elided(painter, box, axis_title("B", case.b), _Align.AlignHCenter)
+        _draw_axis_title(painter, box, "B", case.b)
         painter.setPen(song_colour("a"))
         painter.save()
         painter.translate(0, area.bottom() + line)
         painter.rotate(-90)
         box = QRectF(line / 2, 0, area.height() + line, line)
-        _draw_elided(painter, box, axis_title("A", case.a), _Align.AlignHCenter)
+        _draw_axis_title(painter, box, "A", case.a)
         painter.restore()
 
     @property
@@ -240,6 +240,12 @@ class MapPane(QWidget):
 
 def _has_blanks(shown: Map) -> bool:
     return shown.undefined is not None and any(bars.any() for bars in shown.undefined)
+
+
+def _draw_axis_title(painter: QPainter, box: QRectF, side: str, song: Song) -> None:
+    text = axis_title(side, song)
+    fits = painter.fontMetrics().horizontalAdvance(text) < box.width() - 1
+    _draw_elided(painter, box, text if fits else f"{side}: {song.title}", _Align.AlignHCenter)
 
 
 def _draw_elided(painter: QPainter, box: QRectF, text: str, align: Qt.AlignmentFlag) -> None:
