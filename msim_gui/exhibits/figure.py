@@ -9,7 +9,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QMimeData, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import (
+    QBuffer,
+    QLoggingCategory,
+    QMarginsF,
+    QMimeData,
+    QRectF,
+    QSize,
+    QSizeF,
+    Qt,
+)
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
@@ -28,6 +37,7 @@ RULE = QColor("#b9bec5")
 SUFFIXES = (".svg", ".png", ".pdf")
 
 SANS = ["Arial", "Liberation Sans", "Helvetica", "DejaVu Sans"]
+_PNG_QUALITY = 60  # lossless at any value: this one packs quickly
 _MOST_PIXELS = 40e6
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
@@ -35,6 +45,9 @@ _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 def ensure_application() -> None:
     """Start Qt, which fonts need, where no window has. Needs no display."""
     if QApplication.instance() is None:
+        QLoggingCategory.setFilterRules(
+            "qt.text.font.db=false"
+        )  # it names each font it passes over
         # Elsewhere the native platform always starts, and only it finds the system's fonts.
         QApplication(["msim", "-platform", "offscreen"] if sys.platform == "linux" else ["msim"])
 
@@ -109,7 +122,7 @@ class Figure:
 
     def png(self, dpi: float = 300) -> bytes:
         buffer = open_buffer()
-        self.image(dpi).save(buffer, "PNG")  # type: ignore[call-overload]
+        self.image(dpi).save(buffer, "PNG", _PNG_QUALITY)  # type: ignore[call-overload]
         return bytes(buffer.data().data())
 
     def svg(self) -> bytes:

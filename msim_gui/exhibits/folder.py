@@ -28,6 +28,7 @@ from msim_gui.song.write_midi import midi_bytes
 from msim_gui.sound.clips import Mode, make_clip, wav_bytes
 
 INDEX, CHECKSUMS = "index.txt", "SHA256SUMS"
+_DRAFT = ".msim-export-"
 _CLIPS = {"a": Mode.A, "b": Mode.B, "a-then-b": Mode.IN_TURN, "together": Mode.TOGETHER}
 _PRIOR_ART_CLIPS = {"alone": Mode.THIRD, "in-turn": Mode.IN_TURN, "together": Mode.TOGETHER}
 
@@ -52,13 +53,13 @@ def write_exhibits(
     A file left from an earlier export could show a finding that has since been rejected.
     """
     target = Path(folder)
-    earlier = earlier_export(target)
+    earlier = _earlier_export(target)
     ensure_application()
     chosen = choose(content, private_notes=private_notes, rejected=rejected)
     existed = target.exists()
     target.mkdir(parents=True, exist_ok=True)
     try:
-        with tempfile.TemporaryDirectory(prefix=".msim-", dir=target) as draft:
+        with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=target) as draft:
             names = _fill(Path(draft), chosen, progress)
             for path in earlier:
                 path.rmdir() if path.is_dir() else path.unlink()
@@ -70,21 +71,27 @@ def write_exhibits(
     return [target / name for name in names]
 
 
-def earlier_export(folder: Path) -> list[Path]:
+def _earlier_export(folder: Path) -> list[Path]:
     """All that `folder` holds, deepest first. Raises MsimError unless an export wrote all of it."""
-    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
-        return []
+    if folder.is_file():
+        raise MsimError(f"{folder} is a file. Choose a new or empty folder for the exhibits.")
     listing, index = folder / CHECKSUMS, folder / INDEX
-    if listing.is_file() and index.is_file() and index.read_bytes().startswith(b"Exhibits"):
-        known = set(listing.read_text("utf-8", "replace").splitlines())
-        paths = sorted(folder.rglob("*"), reverse=True)
-        files = (path for path in paths if path != listing and not path.is_dir())
-        if not any(path.is_symlink() for path in paths) and all(
-            _checksum(path.relative_to(folder).as_posix(), path.read_bytes()) in known
-            for path in files
-        ):
-            return paths
-    raise MsimError(f"{folder} holds other files. Choose a new or empty folder for the exhibits.")
+    exported = listing.is_file() and index.is_file() and index.read_bytes().startswith(b"Exhibits")
+    known = set(listing.read_text("utf-8", "replace").splitlines()) if exported else set()
+
+    def ours(path: Path) -> bool:
+        name = path.relative_to(folder).as_posix()
+        if name.startswith(_DRAFT):  # of an export that was killed
+            return True
+        if not exported or path.is_symlink():
+            return False
+        return path.is_dir() or path == listing or _checksum(name, path.read_bytes()) in known
+
+    if not all(map(ours, folder.rglob("*"))):
+        raise MsimError(
+            f"{folder} holds other files. Choose a new or empty folder for the exhibits."
+        )
+    return sorted(folder.rglob("*"), reverse=True)
 
 
 def _fill(folder: Path, chosen: Chosen, progress: Progress) -> list[str]:

@@ -70,6 +70,7 @@ class Text:
     style: Style = BODY
     lead: str = ""  # bold opening words
     new_page: bool = False
+    introduces: bool = False  # stays on the page of what follows
 
     @property
     def right_to_left(self) -> bool:

@@ -20,7 +20,8 @@ def map_blocks(chosen: Chosen) -> Iterator[Block]:
         "Each map sets every bar of song A (down the side) against every bar of song B (along the "
         "bottom). Yellow is most alike and dark purple least, on a scale that is the same for "
         "every pair of songs. A map only points to passages: what they share must be judged from "
-        "the notes, the rhythm and the harmony."
+        "the notes, the rhythm and the harmony.",
+        introduces=True,
     )
     outlines = [
         Outline(entry.finding.match.bars_a, entry.finding.match.bars_b, entry.tag)

@@ -23,7 +23,7 @@ from msim_gui.exhibits.figure import (
     printable,
 )
 from msim_gui.exhibits.report import document as doc
-from msim_gui.exhibits.report.document import Document, Illustration, Paper, Style, Table, Text
+from msim_gui.exhibits.report.document import Document, Illustration, Paper, Table, Text
 from msim_gui.progress import Progress, silent
 
 _LEADING = 1.3
@@ -113,7 +113,7 @@ def _strips(block: doc.Block, number: int) -> list[_Strip]:
 
 def _text(block: Text) -> list[_Strip]:
     style = block.style
-    lines = _lines(block.text, style, style.indent, PAGE_WIDTH - style.indent, block.lead)
+    lines = _lines(block, style.indent, PAGE_WIDTH - style.indent)
     last, height = len(lines) - 1, style.size * _LEADING
 
     def strip(index: int) -> _Strip:
@@ -130,23 +130,24 @@ def _text(block: Text) -> list[_Strip]:
             paint,
             before=style.before if index == 0 else 0,
             after=style.after if index == last else 0,
-            keep_with_next=style.keep_with_next or stranded,
+            keep_with_next=style.keep_with_next or block.introduces or stranded,
             new_page=block.new_page and index == 0,
         )
 
     return [strip(index) for index in range(len(lines))]
 
 
-def _lines(
-    text: str, style: Style, left: float, width: float, lead: str = ""
-) -> list[Callable[[QPainter], None]]:
+def _lines(block: Text, left: float, width: float) -> list[Callable[[QPainter], None]]:
     """A painting function for each line of a wrapped paragraph."""
+    text, style, lead = block.text, block.style, block.lead
     face = font(style.size, style.bold, doc.SERIF) if style.serif else font(style.size, style.bold)
     whole = printable(f"{lead} {text}" if lead else text)
     layout = QTextLayout(whole.replace("\n", "\u2028").replace("\t", " "), face)
     option = QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
+    if block.right_to_left:
+        option.setTextDirection(Qt.LayoutDirection.RightToLeft)
     layout.setTextOption(option)
     layout.setCacheEnabled(True)
     opening = QTextLayout.FormatRange()
@@ -183,7 +184,7 @@ def _row(cells: Sequence[str], widths: Sequence[float], heading: bool = False) -
     """A strip for each line, so that a row taller than a page can still be set."""
     style = replace(doc.CELL, bold=heading)
     columns = [
-        _lines(cell, style, left + _CELL_PADDING, width - 2 * _CELL_PADDING)
+        _lines(Text(cell, style), left + _CELL_PADDING, width - 2 * _CELL_PADDING)
         for cell, left, width in zip(cells, accumulate(widths, initial=0.0), widths, strict=False)
     ]
     last = max(map(len, columns)) - 1

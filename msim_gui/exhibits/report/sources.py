@@ -23,7 +23,8 @@ _MOST_METRES = 4
 def source_blocks(analysis: Analysis) -> Iterator[Block]:
     yield Text(
         "The analysis rests on these files alone. A file’s SHA-256 is its fingerprint: any change "
-        "to the file changes it."
+        "to the file changes it.",
+        introduces=True,
     )
     for side, song in zip("AB", dict.fromkeys((analysis.a, analysis.b)), strict=False):
         header = (f"Song {side}", credit(inline(song.title), inline(song.composer), song.year))
