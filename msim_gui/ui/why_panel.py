@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QLabel, QScrollArea, QTabWidget, QWidget
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _CHANNEL = "why"
 _TABS = ("Why", "In words", "Evidence")
+_PAUSE_MS = 150  # a dragged threshold is explained once it rests
 _CHART_SCALE = 1.35  # pixels to a point
 
 
@@ -66,10 +67,20 @@ class WhyPanel(QTabWidget):
         self.copy_button = button("Copy", self._copy, "Copy the explanation as text", "flat")
         self.setCornerWidget(self.copy_button)
         self.currentChanged.connect(self._build)
-        window.case.subscribe(self._refresh, Change.SELECTION | Change.THRESHOLD)
-        self._refresh(Change.SELECTION)
+        self._pause = QTimer(self, interval=_PAUSE_MS, singleShot=True)
+        self._pause.timeout.connect(self._refresh)
+        window.case.subscribe(self._case_changed, Change.SELECTION | Change.THRESHOLD)
+        window.closing.connect(self._pause.stop)
+        self._refresh()
 
-    def _refresh(self, _: Change) -> None:
+    def _case_changed(self, change: Change) -> None:
+        if Change.SELECTION in change:
+            self._refresh()
+        else:
+            self._pause.start()
+
+    def _refresh(self) -> None:
+        self._pause.stop()
         analysis, selection = self._case.analysis, self._case.selection
         match = selection.match if selection and self._window.selecting.ready else None
         if match is None or match is not self._match:
