@@ -92,3 +92,9 @@ def window_probabilities(network: SubModel, image: np.ndarray) -> np.ndarray:
         tops = range(0, len(cells) - WINDOW + 1, rows)
         logits = [network(cells[None, None, top : top + rows + WINDOW - 1])[0, 0] for top in tops]
         return torch.cat(logits).sigmoid_().numpy()
+
+
+def window_logits(network: SubModel, windows: np.ndarray) -> np.ndarray:
+    """The logit for each of [n, 8, 8] windows."""
+    with one_thread(), torch.inference_mode():
+        return network(torch.tensor(windows, dtype=torch.float32)[:, None]).flatten().numpy()

@@ -31,7 +31,7 @@ def _extracted(song: Song, names: tuple[str, ...]) -> _Known:
         bars = bars_of(song)
         for feature in missing:
             values = np.asarray(feature.compute(bars), float)
-            defined = feature.counted(bars).any(axis=1)
+            defined = feature.counted(bars).sum(axis=1) > 0
             values.flags.writeable = defined.flags.writeable = False
             known[feature.name] = values, defined
     return known

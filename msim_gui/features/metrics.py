@@ -35,7 +35,7 @@ def similarity_image(
         image = _cosine(_whole(values_a), _whole(values_b))
     empty_a, empty_b = ~values_a.any(axis=1), ~values_b.any(axis=1)
     image[empty_a] = empty_b
-    image[:, empty_b] = empty_a[:, None]
+    image[:, empty_b] = np.reshape(empty_a, (-1, 1))
     return image
 
 

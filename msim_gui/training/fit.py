@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from msim_gui.engine.network import SubModel, one_thread
+from msim_gui.engine.network import SubModel, one_thread, window_logits
 from msim_gui.progress import Progress, silent
 
 MOMENTUM = 0.9
@@ -73,9 +73,7 @@ def fit_network(
 
 def predict(network: SubModel, images: np.ndarray) -> np.ndarray:
     """The probability that each of [n, 8, 8] images is of a similar pair."""
-    with one_thread(), torch.inference_mode():
-        logits = network(torch.tensor(images, dtype=torch.float32)[:, None])
-        return logits.flatten().double().sigmoid().numpy()
+    return torch.tensor(window_logits(network, images)).double().sigmoid().numpy()
 
 
 def _tensors(images: np.ndarray, labels: np.ndarray) -> tuple[torch.Tensor, torch.Tensor]:

@@ -3,6 +3,7 @@
 Songs in one group are related, and all others are taken as unrelated.
 """
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,7 +63,7 @@ def read_labelled(path: str | Path, progress: Progress = silent) -> LabelledSet:
         return _from_pairs(path, rows, progress)
     group_of: dict[Path, str] = {}
     for row in rows:
-        file, group = _file(path, row, "file"), " ".join(row["group"].casefold().split())
+        file, group = _file(path, row, "file"), _group_key(row["group"])
         if not group:
             raise MsimError(f"{path.name}, line {row.line}: {row['file']} has no group.")
         if group_of.setdefault(file, group) != group:
@@ -82,7 +83,12 @@ def training_folder(path: Path) -> Path:
 
 def _group_in(folder: Path, file: Path) -> str:
     first, *deeper = file.relative_to(folder).parts
-    return (first if deeper else file.stem.split("_")[0]).casefold()
+    return _group_key(first if deeper else file.stem.split("_")[0])
+
+
+def _group_key(label: str) -> str:
+    """Labels that look the same to a reader are one group."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
 
 
 def _read_rows(path: Path) -> tuple[bool, list[Row]]:

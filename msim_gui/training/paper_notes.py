@@ -37,4 +37,9 @@ CHOICES = (
     "A pair's score is its best window, and the threshold is 0.5.",
     "A song shorter than 8 bars is repeated to fill the window.",
 )
-ERROR_RATES = "Its error rates are not measured."
+ERROR_RATES = (
+    "At its threshold it flagged all 4,950 pairs of 100 unrelated whole pop songs, so a flag on "
+    "whole songs says nothing. On melodies from 58 real disputes it flagged 1 of the 58 true pairs "
+    "and 57 of 3,306 unrelated pairs (1.7% of each). On 8-bar arrangements of two tunes that it "
+    "had not seen, it flagged 21 of 30 related pairs and 3 of 36 unrelated pairs."
+)

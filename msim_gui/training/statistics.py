@@ -175,14 +175,14 @@ def measure(trial: Trial, threshold: float, resamples: int = RESAMPLES) -> Measu
     per_query = (place == 1, 1 / place, average_precisions(trial))
     first, reciprocal, precision = (_weighted_mean(values, asking) for values in per_query)
     area, hits, alarms = _pair_figures(trial, threshold, drawn)
-    counts = trial.counts(threshold)
+    counts, groups = trial.counts(threshold), _group_pairs(trial, trial.related)
     return Measures(
-        first=_estimate(first, len(place)),
+        first=_share(first, len(place), groups),
         reciprocal_rank=_estimate(reciprocal),
         mean_average_precision=_estimate(precision),
         auc=_estimate(area),
-        related_flagged=_estimate(hits, counts.related),
-        unrelated_flagged=_estimate(alarms, counts.unrelated),
+        related_flagged=_share(hits, counts.related, groups),
+        unrelated_flagged=_share(alarms, counts.unrelated, _group_pairs(trial, trial.unrelated)),
     )
 
 
@@ -198,7 +198,7 @@ def _pair_figures(trial: Trial, threshold: float, drawn: np.ndarray) -> np.ndarr
     order = np.argsort(unrelated)
     rows, columns = np.nonzero(trial.unrelated)
     one, other = trial.row_groups[rows[order]], trial.column_groups[columns[order]]
-    below, up_to = (np.searchsorted(unrelated[order], related, s) for s in ("left", "right"))  # type: ignore[call-overload]
+    below, up_to = (np.searchsorted(unrelated[order], related, s) for s in ("left", "right"))
     quiet, flagged = int((unrelated < threshold).sum()), related >= threshold
     figures = np.full((3, len(drawn)), nan)
     running = np.zeros(len(unrelated) + 1)
@@ -214,14 +214,25 @@ def _pair_figures(trial: Trial, threshold: float, drawn: np.ndarray) -> np.ndarr
     return figures
 
 
-def _estimate(samples: np.ndarray, trials: float | None = None) -> Estimate:
-    value = float(samples[0])
+def _group_pairs(trial: Trial, cells: np.ndarray) -> int:
+    rows, columns = np.nonzero(cells)
+    low, high = np.sort([trial.row_groups[rows], trial.column_groups[columns]], axis=0)
+    return len(np.unique(low * (high.max() + 1) + high))
+
+
+def _estimate(samples: np.ndarray) -> Estimate:
     if len(samples) == 1:
-        return Estimate(value)
-    low, high = np.nanquantile(samples[1:], [0.025, 0.975]).tolist()
-    if trials:
-        # Resampling sees no doubt in "none of 20", so a share is never surer than if its
-        # trials were independent.
-        floor = wilson(value * trials, trials)
-        low, high = min(low, floor.low or 0.0), max(high, floor.high or 0.0)
-    return Estimate(value, low, high)
+        return Estimate(float(samples[0]))
+    return Estimate(float(samples[0]), *np.nanquantile(samples[1:], [0.025, 0.975]).tolist())
+
+
+def _share(samples: np.ndarray, trials: int, groups: int) -> Estimate:
+    """Resampling sees no doubt in "none of 20". So a share is never surer than if its trials were
+    independent, nor than if every one of its groups had agreed."""
+    resampled = _estimate(samples)
+    if resampled.low is None or resampled.high is None:
+        return resampled
+    independent = wilson(resampled.value * trials, trials)
+    low = min(resampled.low, independent.low or 0, wilson(groups, groups).low or 0)
+    high = max(resampled.high, independent.high or 0, wilson(0, groups).high or 0)
+    return Estimate(resampled.value, low, high)

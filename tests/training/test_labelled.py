@@ -49,7 +49,7 @@ def test_subfolders_and_name_prefixes_both_give_groups(folder):
 def test_a_table_as_a_spreadsheet_saves_it(folder):
     text = (
         "My songs;;\n Group ;Notes;File\n"
-        "Café;;songs\\tune0_0.mid\ncafé ;x;songs\\tune0_1.mid\n;;\nOther;;songs/tune1_0.mid\n"
+        "Café;;songs\\tune0_0.mid\ncafe\u0301 ;x;songs\\tune0_1.mid\n;;\nOther;;songs/tune1_0.mid\n"
     )
     labelled = read_labelled(table(folder, text, "utf-16"))
     assert labelled.groups.tolist() == [0, 0, 1]

@@ -74,6 +74,11 @@ def test_no_errors_in_a_few_pairs_is_not_certainty():
     measures = measure(disputes(np.eye(8)), 0.5)
     assert measures.related_flagged.low < 0.7
     assert measures.unrelated_flagged.high > 0.05
+    # Many versions of five tunes are still only five tunes.
+    groups = np.repeat(np.arange(5), 20)
+    measures = measure(Trial(1.0 * (groups[:, None] == groups), groups, groups), 0.5, 50)
+    assert measures.related_flagged.low < 0.6
+    assert measures.unrelated_flagged.high > 0.25
 
 
 def test_the_interval_of_the_auc_covers_the_truth():

@@ -66,7 +66,9 @@ class FeatureCard(QFrame):
         self.setAccessibleName(feature.label)
         self.setToolTip(plain_tip(feature.name))
         self.thumbnail = Thumbnail(116)
-        self.metric_choice = MetricChoice(feature.metrics, f"Metric for {feature.label}")
+        self.metric_choice: MetricChoice | None = None
+        if len(feature.metrics) > 1:
+            self.metric_choice = MetricChoice(feature.metrics, f"Metric for {feature.label}")
         self.pin = QPushButton("Pin")
         self.pin.setCheckable(True)
         self.pin.setAccessibleName(f"Pin {feature.label}")
@@ -79,13 +81,14 @@ class FeatureCard(QFrame):
         tag = label("paper" if feature.name in PAPER_FEATURES else "", "muted", scale=0.85)
         tag.setToolTip("One of the four features that the paper chose")
         meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
-        controls = row((self.metric_choice, 1), self.pin)
+        controls = row((self.metric_choice or label("By difference", "muted"), 1), self.pin)
         top = row((title, 1), tag)
         self.setLayout(column(top, self.thumbnail, (meaning, 1), controls, margins=(9, 7, 9, 9)))
 
     @property
     def choice(self) -> PinnedMap:
-        return PinnedMap(self.feature.name, self.metric_choice.currentData())
+        metric = self.metric_choice.currentData() if self.metric_choice else self.feature.metrics[0]
+        return PinnedMap(self.feature.name, metric)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
@@ -174,7 +177,8 @@ class GalleryPage(QWidget):
 
         for one in self.cards.values():
             one.picked.connect(partial(self._pick, one))
-            one.metric_choice.currentIndexChanged.connect(partial(self._metric_changed, one))
+            if one.metric_choice:
+                one.metric_choice.currentIndexChanged.connect(partial(self._metric_changed, one))
             one.pin.clicked.connect(partial(self._pin, one))
         main.playback.moved.connect(self.pane.marks_changed)
         main.case.subscribe(self._case_changed)
@@ -211,6 +215,8 @@ class GalleryPage(QWidget):
         stale = [c.choice for name, c in self.cards.items() if self._drawn.get(name) != c.choice]
         if stale:
             title = "" if self.outcome.has_result else "Measuring the features"
+            if title:
+                self.outcome.say("Cancelled", "Open the gallery again to draw the maps.")
             work = partial(_thumbnails, analysis, stale)
             self.outcome.run(work, self._show_thumbnails, "The maps could not be drawn", title)
 

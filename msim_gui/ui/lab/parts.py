@@ -63,10 +63,8 @@ class MetricChoice(QComboBox):
         for metric in metrics:
             self.addItem(METRICS[metric], metric)
         self.setAccessibleName(name)
-        self.setEnabled(self.count() > 1)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        single = "A single number has one metric: the size of the difference."
-        self.setToolTip("How two bars’ histograms are compared" if self.count() > 1 else single)
+        self.setToolTip("How two bars’ histograms are compared")
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past it must not change it

@@ -214,6 +214,8 @@ class StudyPage(QWidget):
             self._show_rows()
 
         title = "" if self.outcome.has_result else "Making the variations"
+        if title:
+            self.outcome.say("Cancelled", "Choose Vary again to make the variations.")
         self.outcome.run(work, done, "The study could not be made", title)
 
     def _show_rows(self) -> None:

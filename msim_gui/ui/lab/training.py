@@ -18,6 +18,7 @@ from msim_gui.progress import Progress
 from msim_gui.training.saving import install_model
 from msim_gui.ui.asking import ask_save_path
 from msim_gui.ui.export_actions import save_figure
+from msim_gui.ui.heavy import load_library
 from msim_gui.ui.lab.parts import (
     PAGE_MARGINS,
     MetricChoice,
@@ -154,7 +155,8 @@ class TrainingPage(QWidget):
 
         def work(progress: Progress) -> OwnEnsemble:
             labelled, rest = read_then(path, progress)
-            from msim_gui.training.own import train_own  # loads torch
+            load_library("torch", rest)
+            from msim_gui.training.own import train_own
 
             return train_own(labelled, choices, seed, rest)
 
