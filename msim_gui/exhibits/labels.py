@@ -25,12 +25,17 @@ def verdict(analysis: Analysis) -> str:
     return f"{'At least ' if cut_short else ''}{counted(count, 'similar passage')}"
 
 
-def evidence(analysis: Analysis) -> str:
+def evidence(analysis: Analysis, *, brief: bool = False) -> str:
     """What the verdict rests on: the best candidate, its score and its chance."""
     result = analysis.result
     if not result.candidates:
         return f"Score {result.score:.2f}, threshold {result.threshold:.2f}."
     best = result.candidates[0]
+    if brief and result.chance:
+        which = "Strongest" if result.similar else "Closest"
+        unrelated = "" if result.chance.one_in < 1.5 else " unrelated pairs"
+        stock = " It is commonplace." if best.commonplace else ""
+        return f"{which}: {result.score:.2f}, reached by {result.chance.brief()}{unrelated}.{stock}"
     text = (
         f"{'Strongest' if result.similar else 'Closest'}: "
         f"{match_bars(analysis.a, analysis.b, best)}"

@@ -135,7 +135,9 @@ class MatchList(QTreeWidget):
     def _lines(self, match: Match) -> tuple[str, ...]:
         a, b = self._case.a, self._case.b
         chance = f"Chance: {match.chance.brief()}" if match.chance else ""
-        lines = tuple(filter(None, (match_parts(a, b, match), match_relation(match), chance)))
+        relation = match_relation(match)
+        facts = match_parts(a, b, match), relation[:1].upper() + relation[1:], chance
+        lines = tuple(filter(None, facts))
         return lines or (f"{span_times(a, match.bars_a)} and {span_times(b, match.bars_b)}",)
 
     def _add(self, parent: QTreeWidgetItem, entry: Entry) -> QTreeWidgetItem:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QSettings
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
@@ -16,13 +17,14 @@ from msim_gui.exhibits.labels import evidence, verdict
 from msim_gui.ui.findings import FindingsPanel
 from msim_gui.ui.match_list import MatchList
 from msim_gui.ui.theme import colours
-from msim_gui.ui.widgets import column, label, plain_tip
+from msim_gui.ui.widgets import button, column, label, plain_tip
 
 if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
 
 _MARGIN = 10
-_CHART_SCALE = 1.35  # pixels to a figure's point
+_ROOMY = 900  # pixels of screen height
+_CHART_SCALE = 1.3  # pixels to a figure's point
 
 
 class Sidebar(QFrame):
@@ -37,9 +39,12 @@ class Sidebar(QFrame):
         self.rates = label(role="muted", wrap=True, scale=0.9)
         self.matches, self.findings = MatchList(window), FindingsPanel(window)
         self.contributions = Contributions(window.case)
-        rates = column(self.rates, margins=(_MARGIN, 4, _MARGIN, 6))
+        roomy = window.screen().availableSize().height() >= _ROOMY
+        self.rates.setContentsMargins(_MARGIN, 0, _MARGIN, 4)
+        self._rates_fold = Fold("The model’s error rates", self.rates, window.settings, roomy)
+        shares = Fold("What each map contributed", self.contributions, window.settings, True)
         page = QWidget()
-        page.setLayout(column((self.matches, 1), self.contributions, rates, spacing=0))
+        page.setLayout(column((self.matches, 1), shares, self._rates_fold, spacing=0))
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Matches or findings")
         self.tabs.addTab(page, "Matches")
@@ -57,12 +62,33 @@ class Sidebar(QFrame):
             return
         cautions, model = analysis.cautions, analysis.result.model
         self.verdict.setText(verdict(analysis))
-        self.evidence.setText(evidence(analysis))
+        self.evidence.setText(evidence(analysis, brief=True))
+        self.evidence.setToolTip(plain_tip(evidence(analysis)))
         self.caution.setText(" ".join(cautions))
         self.caution.setVisible(bool(cautions))
         self.rates.setText(f"{model.label}. {model.error_rates}")
-        self.rates.setVisible(not cautions)
+        self._rates_fold.setVisible(not cautions)
         self.tabs.setTabText(1, f"Findings ({kept})" if kept else "Findings")
+
+
+class Fold(QWidget):
+    """A section that its heading opens and shuts, and that stays as the user left it."""
+
+    def __init__(self, title: str, body: QWidget, settings: QSettings, starts_open: bool) -> None:
+        super().__init__()
+        key = f"layout/{title}"
+
+        def show(is_open: bool) -> None:
+            body.setVisible(is_open)
+            heading.setText(f"{'▾' if is_open else '▸'} {title}")
+
+        def flip() -> None:
+            settings.setValue(key, body.isHidden())
+            show(body.isHidden())
+
+        heading = button(title, flip, role="fold")
+        self.setLayout(column(heading, body, spacing=0))
+        show(bool(settings.value(key, starts_open, bool)))
 
 
 class Contributions(QWidget):
@@ -72,8 +98,6 @@ class Contributions(QWidget):
         super().__init__()
         self._case = case
         self.shares: list[Contribution] = []
-        self._heading = label("What each map contributed", "heading", scale=0.92)
-        self.setLayout(column(self._heading, None, margins=(_MARGIN, 6, _MARGIN, 0)))
         self.setAccessibleName("Each map’s contribution to the selection")
         self.setToolTip(
             plain_tip("Each map’s share of the evidence. Below zero, it speaks against.")
@@ -81,13 +105,9 @@ class Contributions(QWidget):
         case.subscribe(self._show, Change.SELECTION | Change.RESULT)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(0, 0, self.width(), 1, colours().border)
-            self._figure().draw(painter, _MARGIN, self._top, _CHART_SCALE)
-
-    @property
-    def _top(self) -> int:
-        return self._heading.sizeHint().height() + 9
+        if self.shares:
+            with QPainter(self) as painter:
+                self._figure().draw(painter, _MARGIN, 0, _CHART_SCALE)
 
     def _figure(self) -> Figure:
         width = (self.width() - 2 * _MARGIN) / _CHART_SCALE
@@ -98,7 +118,12 @@ class Contributions(QWidget):
         shares = selection.match.contributions if selection and selection.match else {}
         self.shares = [Contribution(name, map_label(name), share) for name, share in shares.items()]
         self.setAccessibleDescription(", ".join(f"{c.label} {c.share:.0%}" for c in self.shares))
+        silent = [each for each in self.shares if abs(each.share) < 0.005]
+        if len(silent) > 1:
+            self.shares = [each for each in self.shares if each not in silent]
+            self.shares.append(Contribution("", f"{len(silent)} other maps", 0.0))
         if self.shares:  # While the next selection is being aligned, the list above stays still.
-            self.setFixedHeight(self._top + round(self._figure().height * _CHART_SCALE) + 2)
-        self.setVisible(selection is not None)
+            self.setFixedHeight(round(self._figure().height * _CHART_SCALE) + 5)
+        elif selection is None:
+            self.setFixedHeight(0)
         self.update()

@@ -109,11 +109,12 @@ def _outlined(painter: QPainter, box: QRectF, pen: QPen) -> None:
 
 
 def _matches(painter: QPainter, frame: Frame, matches: list[Match]) -> None:
-    """The best are outlined and numbered; the rest only where they are too small to notice."""
+    """The best are outlined and numbered; of many others, only those too small to notice."""
     best, area = matches[:_NUMBERED], QRectF(0, 0, frame.width, frame.height)
     others = [*matches[_NUMBERED:], *(repeat for match in matches for repeat in match.repeats)]
-    small = list(filter(frame.is_small, others[:_MOST_OUTLINES]))
-    for places, alpha in ((small, 130), (best, 235)):
+    if len(others) > _NUMBERED:
+        others = list(filter(frame.is_small, others[:_MOST_OUTLINES]))
+    for places, alpha in ((others, 130), (best, 235)):
         painter.setPen(QColor(255, 255, 255, alpha))
         painter.drawRects([frame.outline(place).toRect() for place in places])
     painter.setFont(scaled_font(painter.font(), 0.85, bold=True))
