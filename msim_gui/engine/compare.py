@@ -1,8 +1,10 @@
 """Compare two songs under any model."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 
+from msim_gui.engine.align.judge import AlignmentJudge
 from msim_gui.engine.model import Model, load_model
 from msim_gui.engine.result import Comparison, Match
 from msim_gui.engine.windows import WindowJudge
@@ -16,14 +18,14 @@ def compare(
     """The score, maps and matches of two songs."""
     if _out_of_order(a, b):
         return compare(b, a, model, progress=progress).swapped()
-    return WindowJudge(a, b, load_model(model), progress).comparison()
+    return _judge(a, b, load_model(model), progress).comparison()
 
 
 def pair_score(a: Song, b: Song, model: str | Path | Model = "default") -> float:
     """`compare(a, b, model).score`, without the cost of maps and matches."""
     if _out_of_order(a, b):
         a, b = b, a
-    return WindowJudge(a, b, load_model(model)).score()
+    return _judge(a, b, load_model(model)).score()
 
 
 def match_passage(
@@ -32,7 +34,20 @@ def match_passage(
     """The match within chosen bars. Its chance allows for having searched both whole songs."""
     if _out_of_order(a, b):
         return match_passage(b, a, bars_b, bars_a, model).swapped()
-    return WindowJudge(a, b, load_model(model)).passage(bars_a, bars_b)
+    chosen = load_model(model)
+    aligning = chosen if chosen.alignment else load_model("default")
+    aligned = AlignmentJudge(a, b, aligning, within=(bars_a, bars_b)).passage(bars_a, bars_b)
+    if chosen is aligning:
+        return aligned
+    # The notes are lined up only to be shown: the score stays the chosen model's own.
+    own = WindowJudge(a, b, chosen).passage(bars_a, bars_b)
+    return replace(aligned, score=own.score, contributions=own.contributions, chance=None)
+
+
+def _judge(
+    a: Song, b: Song, model: Model, progress: Progress = silent
+) -> AlignmentJudge | WindowJudge:
+    return (AlignmentJudge if model.alignment else WindowJudge)(a, b, model, progress)
 
 
 def _out_of_order(a: Song, b: Song) -> bool:

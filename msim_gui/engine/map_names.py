@@ -2,11 +2,20 @@
 
 from msim_gui.features.registry import FEATURES
 
-MELODY = "Melodic Alignment"
-RHYTHM = "Rhythmic Alignment"
+ALIGNMENT = MELODY, RHYTHM, OVERLAY, VOCABULARY = (
+    "Melodic Alignment",
+    "Rhythmic Alignment",
+    "Beat-Grid Overlay",
+    "Shared Vocabulary",
+)
 _ALIGNMENT_MAPS = {
     MELODY: ("Aligned pitches", "How well the pitches agree, note by note, in a common key."),
-    RHYTHM: ("Aligned rhythm", "How well the aligned notes agree in length and place in the beat."),
+    RHYTHM: ("Aligned rhythm", "How well the aligned notes agree in their timing."),
+    OVERLAY: ("Beat-grid overlay", "How long the same pitch sounds at the same moment in both."),
+    VOCABULARY: (
+        "Shared vocabulary",
+        "How far the two lines use the same intervals and rhythms, in any order.",
+    ),
 }
 
 

@@ -150,8 +150,7 @@ def installed_models() -> list[Model]:
 
 @lru_cache
 def _shipped(name: str) -> Model:
-    path = RESOURCES / "models" / f"{name}{SUFFIX}"
-    return read_model((path if path.exists() else path.with_stem("paper")).read_bytes())
+    return read_model((RESOURCES / "models" / f"{name}{SUFFIX}").read_bytes())
 
 
 def _voter(entry: Mapping[str, Any], parameters: Mapping[str, np.ndarray]) -> Voter:

@@ -93,6 +93,7 @@ class Comparison:
     """For maps that have them, the bars of A and of B with no value: they are drawn blank."""
     weights: dict[str, float]  # each map's weight in the ensemble; they sum to 1
     candidates: tuple[Match, ...]  # best first, including the closest below the threshold
+    key_shift: int = 0  # semitones by which B was lowered for the folded fifths map
 
     @property
     def similar(self) -> bool:
@@ -129,15 +130,18 @@ class Comparison:
             heatmaps={name: image.T for name, image in self.heatmaps.items()},
             undefined={name: (b, a) for name, (a, b) in self.undefined.items()},
             candidates=tuple(match.swapped() for match in self.candidates),
+            key_shift=-self.key_shift,
         )
 
     def match_at(self, bar_a: int, bar_b: int) -> Match | None:
-        """The best match or repeat that makes this cell hot."""
+        """The match or repeat that makes this cell hot."""
         if not self.mask[bar_a, bar_b]:
             return None
         places = (place for m in self.matches for place in (m, *m.repeats))
         covering = (p for p in places if bar_a in p.bars_a and bar_b in p.bars_b)
-        return max(covering, key=lambda place: place.score, default=None)
+        # A long match is hot only along its diagonal, so its bars can hold another's cell.
+        heat = self.strength[bar_a, bar_b]
+        return min(covering, key=lambda place: abs(place.score - heat), default=None)
 
     def bars_at(self, bar_a: int, bar_b: int) -> tuple[range, range] | None:
         """The bars behind a hot cell: its match's or, where none is listed, its best window's."""

@@ -1,0 +1,1 @@
+"""Note-by-note alignment of two songs' lines, and the evidence that it gives."""

@@ -1,0 +1,192 @@
+"""Generate related and unrelated pairs from a set of unrelated songs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from msim_gui.progress import Progress
+from msim_gui.song.edit import excerpt
+from msim_gui.song.model import Song
+from msim_gui.training import rewriting
+from msim_gui.training.borrowing import set_into, shift_into_key
+from msim_gui.training.default.stock import stock_tune
+from msim_gui.training.rewriting import Tune
+from msim_gui.training.variations import (
+    bar_length,
+    melody_notes,
+    notes_of,
+    tune_of,
+    vary,
+    with_notes,
+)
+
+FEWEST_NOTES = 8
+UNVARIED = 0.5
+ELSEWHERE = 0.3  # the share of related melodies that are two stretches of one song
+MOST_NOTES_CHANGED, MOST_RHYTHM_CHANGED = 0.6, 0.7
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: Song
+    b: Song
+    borrowed: tuple[float, float] | None = None  # the quarters of B that come from A
+
+
+def watched(pairs: Iterable[Pair], about: int, progress: Progress) -> Iterator[Pair]:
+    for done, pair in enumerate(pairs):
+        progress(min(done / about, 1), "Aligning generated pairs")
+        yield pair
+
+
+class PairMaker:
+    def __init__(self, songs: Sequence[Song], rng: np.random.Generator) -> None:
+        self.songs, self.rng = songs, rng
+        self.melodies = [replace(s, notes=s.notes[melody_notes(s, 0)]) for s in songs]
+        self.bar_lengths = np.array([bar_length(song) for song in songs])
+
+    def melody_pairs(self, related: int, unrelated_each: int) -> Iterator[Pair]:
+        """Excerpts of melodies. Unrelated ones are varied too, so varying itself gives no clue."""
+        recent: list[tuple[set[int], Song, Song]] = []
+        for _ in range(related):
+            source, host = self._two_songs()
+            a = self.cut(self.melodies[source], 6, 32)
+            b = self.cut(self.melodies[host], 6, 32)
+            if self.chance(ELSEWHERE):
+                pair = Pair(a, self._retold(self.cut(self.melodies[source], 6, 32)), (0, np.inf))
+            else:
+                pair = self._borrow(a, b, whole=self.chance(0.2))
+            yield pair
+            for index, (used, other_a, other_b) in enumerate(recent):
+                if not used & {source, host}:
+                    yield Pair(other_a, pair.b)
+                    if index == 0 and self.chance(0.1):
+                        yield self._stock_pair(a, other_b)
+            recent = [({source, host}, a, pair.b), *recent][:unrelated_each]
+
+    def arranged_pairs(self, related: int, unrelated_each: int) -> Iterator[Pair]:
+        """Songs with all their parts, whole or in part."""
+        recent: list[tuple[set[int], Song]] = []
+        for _ in range(related):
+            source, host = self._two_songs()
+            a, b = (self.songs[index] for index in (source, host))
+            if self.chance(0.4):
+                a, b = self.cut(a, 8, 48), self.cut(b, 8, 48)
+            if self.chance(0.15):
+                pair = self.rearranged(self.cut(a, 8, 24))
+            else:
+                pair = self._borrow(a, b, parts=(self._part(a), self._part(b)))
+            yield pair
+            for used, other in recent:
+                if not used & {source, host}:
+                    yield Pair(other, pair.b)
+            recent = [({source, host}, a), *recent][:unrelated_each]
+
+    def mixed_pairs(self, melodies: int, arranged: int) -> Iterator[Pair]:
+        """Both kinds in turn, with two unrelated pairs for each related one."""
+        both = zip(self.melody_pairs(melodies, 2), self.arranged_pairs(arranged, 2), strict=False)
+        return chain.from_iterable(both)
+
+    def rearranged(self, song: Song) -> Pair:
+        """Two variations of one song, as in the paper's groups."""
+        kinds = ("notes", "rhythm", "ornaments", "chords", "swing")
+        a, b = (
+            vary(
+                song, [k for k in kinds if self.chance(odds)], self.rng, self.rng.uniform(0.1, 0.5)
+            )
+            for odds in (0.15, 0.4)
+        )
+        return Pair(a, b, b.span_quarters(range(b.bar_count)))
+
+    def cut(self, song: Song, fewest: int, most: int) -> Song:
+        """Some bars that hold enough of the melody."""
+        sung = song.bar_at(song.notes["onset"][song.notes["part"] == 0])
+        first = int(sung[self.rng.integers(max(len(sung) - 3 * FEWEST_NOTES, 1))])
+        enough = int(sung[min(np.searchsorted(sung, first) + 2 * FEWEST_NOTES, len(sung) - 1)])
+        stop = max(first + round(self._log_uniform(fewest, most)), enough + 1)
+        return excerpt(song, range(max(first, min(1, enough)), min(stop, song.bar_count)))
+
+    def chance(self, probability: float) -> bool:
+        return bool(self.rng.random() < probability)
+
+    def _two_songs(self) -> tuple[int, int]:
+        source = int(self.rng.integers(len(self.songs)))
+        hosts = np.delete(np.arange(len(self.songs)), source)
+        alike = hosts[self.bar_lengths[hosts] == self.bar_lengths[source]]
+        return source, int(self.rng.choice(alike if len(alike) and self.chance(0.75) else hosts))
+
+    def _part(self, song: Song) -> int:
+        parts, sizes = np.unique(song.notes["part"], return_counts=True)
+        return int(self.rng.choice(parts[sizes >= FEWEST_NOTES])) if self.chance(0.15) else 0
+
+    def _borrow(
+        self, a: Song, host: Song, parts: tuple[int, int] = (0, 0), whole: bool = False
+    ) -> Pair:
+        rng, bar, host_bar = self.rng, bar_length(a), bar_length(host)
+        line = a.notes[melody_notes(a, parts[0])]
+        first = 0 if whole else rng.integers(max(len(line) - 2 * FEWEST_NOTES, 1))
+        start = float(a.barlines[a.bar_at(line["onset"][first])])
+        line = line[line["onset"] >= start]
+        wanted = np.inf if whole else bar * round(self._log_uniform(2, 12))
+        taken = line[: max(FEWEST_NOTES, np.searchsorted(line["onset"], start + wanted))]
+        tune = tune_of(taken, start)
+        if not self.chance(0.1):
+            tune = self._varied(tune, bar, rewriting.scale_of(line["pitch"]))
+        onsets, pitches = map(np.array, zip(*tune, strict=True))
+        if self.chance(0.06):
+            onsets = rewriting.swung(onsets)
+        if min(bar, host_bar) >= 2 and np.log2(bar / host_bar) % 1 and self.chance(0.8):
+            onsets = rewriting.in_metre(onsets, bar, host_bar, rng)
+        elif self.chance(0.12):
+            onsets = onsets * (2 if np.median(np.diff(onsets, prepend=-1)) < 0.5 else 0.5)
+        home = host.notes[melody_notes(host, parts[1])]
+        in_key = shift_into_key(line["pitch"], home["pitch"])
+        pitches = pitches + (in_key if self.chance(0.9) else rng.integers(-5, 7))
+        tune = list(zip(onsets.tolist(), pitches.tolist(), strict=True))
+        b, span = self._set(host, tune, parts[1], home["onset"], whole)
+        return Pair(a, b, span)
+
+    def _retold(self, melody: Song) -> Song:
+        if self.chance(UNVARIED):
+            return melody
+        scale = rewriting.scale_of(melody.notes["pitch"])
+        tune = self._varied(tune_of(melody.notes), bar_length(melody), scale)
+        return with_notes(melody, notes_of(tune, melody.notes[0]))
+
+    def _varied(self, tune: Tune, bar: float, scale: np.ndarray) -> Tune:
+        rng, severity = self.rng, self.rng.random()
+        notes, rhythm = (severity + rng.random(2)) / 2 * (MOST_NOTES_CHANGED, MOST_RHYTHM_CHANGED)
+        varied = rewriting.change_notes(tune, bar, scale, notes, rng)
+        varied = rewriting.change_rhythm(varied, bar, scale, rhythm, rng)
+        if self.chance(0.12):
+            varied = rewriting.ornament(varied, bar, scale, rng.uniform(0.1, 0.6), rng)
+        if self.chance(0.3):
+            varied = rewriting.slip(varied, bar, 0.35, rng)
+        return varied or tune
+
+    def _set(
+        self, host: Song, tune: Tune, part: int, sung: np.ndarray, at_start: bool = False
+    ) -> tuple[Song, tuple[float, float]]:
+        length = tune[-1][0] + 0.5
+        places = sung[sung + length <= host.barlines[-1]]
+        near = self.rng.choice(places) if len(places) and not at_start else sung[0]
+        start = float(host.barlines[host.bar_at(near)])
+        start += self.rng.integers(1, 8) / 2 * self.chance(0.1)
+        return set_into(host, tune, start, length, part), (start, start + length)
+
+    def _stock_pair(self, a: Song, b: Song) -> Pair:
+        """Unrelated melodies that share one stock figure."""
+        bar = bar_length(a)
+        tune = stock_tune(bar * round(self._log_uniform(2, 16)), bar, self.rng)
+        figure = np.array([pitch for _, pitch in tune])
+        songs = []
+        for song in (a, b):
+            shift = shift_into_key(figure, song.notes["pitch"])
+            moved = [(onset, pitch + shift) for onset, pitch in tune]
+            songs.append(self._set(song, moved, 0, song.notes["onset"])[0])
+        return Pair(*songs)
+
+    def _log_uniform(self, low: float, high: float) -> float:
+        return float(np.exp(self.rng.uniform(np.log(low), np.log(high))))

@@ -1,0 +1,139 @@
+"""Fit the networks that judge alignments, so that a pair's best path tells related from not."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import torch
+from torch.nn.functional import softplus
+
+from msim_gui.engine.align import steps
+from msim_gui.engine.align import terms as term
+from msim_gui.engine.align.evidence import Scorer, summed_stretches
+from msim_gui.engine.align.profile import ONSET, Ear, Profile, build_profile
+from msim_gui.engine.align.propose import propose
+from msim_gui.progress import Progress, silent
+from msim_gui.song.model import Song
+from msim_gui.training.default.networks import fresh_perceptron, frozen, parameters
+from msim_gui.training.default.pairs import Pair
+
+PATHS_KEPT = 6
+UNITS = 16
+DECISION = 4.0  # nats: the loss cares most about pairs near this much evidence
+HOPELESS = -1.0  # nats: related pairs below this were varied past recognition, and teach nothing
+BATCH = 512
+DECAY = 3e-4
+FIRST_TERMS = {
+    term.SAME_PLACES: 0.5,
+    term.HALVED: -2.0,
+    term.OTHER_METRE: -1.5,
+    term.HIGHER_PRIOR: 0.5,
+    term.LOWER_PRIOR: 0.5,
+    term.SIZE: -1.0,
+    term.CONSTANT: -6.0,
+}
+# Generated borrowings teach too little of these two, so they are set by design and never fitted.
+SET_TERMS = {term.OVERLAY: 3.0, term.VOCABULARY: 0.8}
+
+
+@dataclass(frozen=True)
+class Example:
+    """A pair's most promising paths, described."""
+
+    rows: np.ndarray
+    lengths: np.ndarray
+    terms: np.ndarray
+    related: bool
+
+
+def first_scorer() -> Scorer:
+    """A plain count of agreements, in torch, from which fitting starts."""
+    pitch = fresh_perceptron(steps.CONTEXT + steps.PITCH_ONLY, UNITS)
+    rhythm = fresh_perceptron(steps.RHYTHM_ONLY + steps.CONTEXT, UNITS)
+    with torch.no_grad():
+        pitch.direct[steps.SAME_PITCH - steps.PITCH_COLUMNS.start] = 1.1
+        rhythm.direct[steps.IN_TIME] = 0.4
+        rhythm.hidden[:, 0], rhythm.bias[0], rhythm.output[0] = 0, 1, -1.0
+    terms = torch.tensor([FIRST_TERMS.get(index, 0.0) for index in range(term.TERMS)])
+    return Scorer(pitch, rhythm, terms.requires_grad_())
+
+
+def frozen_scorer(scorer: Scorer) -> Scorer:
+    terms = scorer.terms.detach().numpy().copy()
+    terms[list(SET_TERMS)] = list(SET_TERMS.values())
+    return Scorer(frozen(scorer.pitch), frozen(scorer.rhythm), terms)
+
+
+def examples_of(pairs: Iterable[Pair], ear: Ear, scorer: Scorer) -> list[Example]:
+    profiles: WeakKeyDictionary[Song, Profile] = WeakKeyDictionary()
+    examples = []
+    for pair in pairs:
+        for song in (pair.a, pair.b):
+            if song not in profiles:
+                profiles[song] = build_profile(song, ear)
+        a, b = profiles[pair.a], profiles[pair.b]
+        paths = propose(a, b, a.segments, b.segments)
+        rows, terms = steps.step_rows(a, b, paths), term.path_terms(a, b, paths)
+        total = summed_stretches(sum(scorer.steps(rows)), paths.bounds)[0]
+        total += terms @ scorer.terms
+        terms[:, list(SET_TERMS)] = 0
+        if pair.borrowed:
+            onsets = b.facts[paths.steps[:, 1], ONSET]
+            inside = np.append(
+                0, np.cumsum((onsets >= pair.borrowed[0]) & (onsets < pair.borrowed[1]))
+            )
+            total[np.diff(inside[paths.bounds])[:, 0] < 0.4 * np.diff(paths.bounds)[:, 0]] = -np.inf
+        kept = [path for path in np.argsort(-total)[:PATHS_KEPT] if total[path] > -np.inf]
+        if kept:
+            described = [rows[slice(*paths.bounds[path])] for path in kept]
+            lengths = np.array([len(path) for path in described])
+            packed = np.concatenate(described).astype(np.float16)
+            examples.append(Example(packed, lengths, terms[kept], pair.borrowed is not None))
+    return examples
+
+
+def fit_scorer(
+    scorer: Scorer,
+    examples: list[Example],
+    epochs: int,
+    rng: np.random.Generator,
+    progress: Progress = silent,
+) -> None:
+    related = np.mean([example.related for example in examples])
+    unrelated_weight = np.exp(DECISION) * related / (1 - related)
+    weights = [*parameters(scorer.pitch), *parameters(scorer.rhythm)]
+    optimiser = torch.optim.Adam(
+        [{"params": weights, "weight_decay": DECAY}, {"params": [scorer.terms]}]
+    )
+    batches = max(len(examples) // BATCH, 1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [0.005, 0.015], epochs * batches + 1)
+    for epoch in range(epochs):
+        progress(epoch / epochs, "Fitting the alignment's scores")
+        for members in np.array_split(rng.permutation(len(examples)), batches):
+            batch = [examples[index] for index in members]
+            margin = torch.logaddexp(_evidence(scorer, batch), torch.tensor(HOPELESS)) - DECISION
+            labels = torch.tensor([example.related for example in batch])
+            losses = torch.where(labels, softplus(-margin), unrelated_weight * softplus(margin))
+            optimiser.zero_grad()
+            losses.mean().backward()
+            torch.nn.utils.clip_grad_norm_([*weights, scorer.terms], 3.0)
+            optimiser.step()
+            schedule.step()
+
+
+def _evidence(scorer: Scorer, batch: list[Example]) -> torch.Tensor:
+    """Each pair's evidence, summed as odds over its paths."""
+    rows = torch.from_numpy(np.concatenate([example.rows for example in batch])).float()
+    terms = torch.from_numpy(np.concatenate([example.terms for example in batch]))
+    lengths = np.concatenate([example.lengths for example in batch])
+    bounds = np.column_stack([np.cumsum(lengths) - lengths, np.cumsum(lengths)])
+    by_step = torch.add(*scorer.steps(rows))
+    totals, inside = summed_stretches(by_step.detach().numpy(), bounds)
+    # Zero in value, this gives the totals their gradient.
+    slope = (by_step - by_step.detach()) * torch.from_numpy(inside)
+    of_path = torch.from_numpy(np.repeat(np.arange(len(lengths)), lengths))
+    by_path = (torch.from_numpy(totals).float() + terms @ scorer.terms).index_add(0, of_path, slope)
+    counts = np.array([len(example.lengths) for example in batch])
+    filled = torch.from_numpy(np.arange(PATHS_KEPT) < counts[:, None])
+    return torch.full(filled.shape, -1e4).masked_scatter(filled, by_path).logsumexp(dim=1)
