@@ -6,6 +6,7 @@ import numpy as np
 
 from msim_gui.engine.counts import Counts, Marking, arrange_match, count_notes, mark_notes
 from msim_gui.engine.harmony import Harmony, harmony_of, passage_key, symbol_in_key
+from msim_gui.engine.lineup import Track, line_up
 from msim_gui.engine.map_names import map_label
 from msim_gui.engine.model import SHIPPED, load_model
 from msim_gui.engine.profiles import Histogram, passage_histograms
@@ -59,7 +60,7 @@ class Explanation:
 
 def explain(a: Song, b: Song, match: Match, result: Comparison) -> Explanation:
     counts, marking = count_notes(a, b, match), mark_notes(a, b, match)
-    first, second = arrange_match(a, b, match).excerpts
+    first, second = line_up(arrange_match(a, b, match).excerpts, [marking])
     ranked = sorted(match.contributions.items(), key=lambda item: -item[1])
     return Explanation(
         summary(counts),
@@ -214,21 +215,26 @@ def _pace(excerpt: Excerpt) -> str:
     return f"is in {named} at {tempo:.0f} quarter notes a minute"
 
 
-def _rhythm(marking: Marking, first: Excerpt, second: Excerpt) -> tuple[str, ...]:
-    sentences = [f"A {_pace(first)}; B {_pace(second)}."]
-    onsets_a = first.beats(marking.line_a.onsets[marking.places_a] / QUARTER)
-    onsets_b = second.beats(marking.line_b.onsets[marking.places_b] / QUARTER)
+def _rhythm(marking: Marking, first: Track, second: Track) -> tuple[str, ...]:
+    sentences = [f"A {_pace(first.excerpt)}; B {_pace(second.excerpt)}."]
+    onsets_a = first.beats(marking.line_a.onsets[marking.places_a])
+    onsets_b = second.beats(marking.line_b.onsets[marking.places_b])
     if not len(onsets_a) or not len(onsets_b):
         return tuple(sentences)
     together = np.intersect1d(np.round(onsets_a * QUARTER), np.round(onsets_b * QUARTER))
     sentences.append(
-        f"Lined up, {len(together):,} of A’s {counted(len(onsets_a), 'note')} and B’s "
-        f"{len(onsets_b):,} start at the same moment, whatever their pitch."
+        f"As the staves are lined up, {len(together):,} of A’s {counted(len(onsets_a), 'note')} "
+        f"and B’s {len(onsets_b):,} start at the same moment, whatever their pitch."
     )
-    barred = Barring.TIME_GRID not in (first.song.barring, second.song.barring)
+    if blanks := len(first.blanks) + len(second.blanks):
+        sentences.append(
+            f"That takes {counted(blanks, 'blank')} on the page, where one passage runs longer "
+            "than the other: played together, they fall out of step."
+        )
+    barred = Barring.TIME_GRID not in (first.line.song.barring, second.line.song.barring)
     if barred and marking.shared.any():
         here, there = marking.pairs[marking.shared].T
-        ratio = second.passage.time_ratio
+        ratio = second.excerpt.passage.time_ratio
         apart = _into_bar(marking.line_a, here) - _into_bar(marking.line_b, there) / ratio
         sentences.append(
             f"{int((np.abs(apart) < SIXTEENTH / 4).sum()):,} of the "
@@ -248,15 +254,19 @@ def _progression(harmony: Harmony, semitones: int, key: Key) -> str:
     return " – ".join(texts[:_MOST_CHORDS]) + (" and more" if len(texts) > _MOST_CHORDS else "")
 
 
-def _chords(first: Excerpt, second: Excerpt) -> tuple[str, ...]:
-    ours, theirs = (harmony_of(excerpt.song, excerpt.bars) for excerpt in (first, second))
+def _chords(first: Track, second: Track) -> tuple[str, ...]:
+    ours, theirs = (harmony_of(t.excerpt.song, t.excerpt.bars) for t in (first, second))
     if not ours or not theirs:
         lacking = "B has no" if ours else "A has no" if theirs else "Neither passage has"
         return (f"{lacking} chord symbols or chordal accompaniment, so chords are not compared.",)
-    shift, key = second.passage.transposition, passage_key(first.song, first.bars)
-    beats = np.arange(first.start, first.end - 1e-6)
-    beats = beats[(beats >= second.start - 1e-6) & (beats < second.end - 1e-6)]
-    here, there = ours.triads_at(first.quarters(beats)), theirs.triads_at(second.quarters(beats))
+    shift, key = (
+        second.excerpt.passage.transposition,
+        passage_key(first.line.song, first.excerpt.bars),
+    )
+    beats = np.arange(*first.line.span(first.excerpt.bars), QUARTER)
+    facing = second.ticks(first.beats(beats))
+    beats, facing = beats[~np.isnan(facing)], facing[~np.isnan(facing)]
+    here, there = ours.triads_at(beats / QUARTER), theirs.triads_at(facing / QUARTER)
     both = (here[:, 0] >= 0) & (there[:, 0] >= 0)
     same = both & ((there[:, 0] - here[:, 0] - shift) % 12 == 0) & (here[:, 1] == there[:, 1])
     sentences = [

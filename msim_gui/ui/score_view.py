@@ -81,9 +81,7 @@ class ScoreView(QWidget):
     def set_playhead(self, quarters: Mapping[int, float]) -> None:
         """Each sounding staff's time in its own song. The page turns to follow."""
         staves = self._layout.score.staves if self._layout else ()
-        beats = {
-            i: float(staves[i].excerpt.beats(q)) for i, q in quarters.items() if i < len(staves)
-        }
+        beats = {i: staves[i].beat_at(q) for i, q in quarters.items() if i < len(staves)}
         if self._layout and beats:
             page = self._layout.page_at(max(beats.values()))
             before = self._layout.page_at(max(self._playhead.values())) if self._playhead else None

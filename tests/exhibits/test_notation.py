@@ -105,6 +105,22 @@ def test_a_stray_bass_note_is_drawn_near_the_staff_with_an_octave_sign():
     assert "15mb" in text_of(notation_pages(aligned_score(song, song, paired(song, song)))[0])
 
 
+@pytest.mark.parametrize("longer", [0, 1, 2])
+def test_the_other_staves_wait_while_one_holds_a_note(longer):
+    pitches = [60, 62, 64, 65, 67, 69, 71, 72, 71, 69, 67, 65]
+    a, b, c = (
+        song_of(line(pitches, [1, 1, 1, 1, 1, 21 if i == longer else 1, 1, 1, 1, 1, 1, 1]))
+        for i in range(3)
+    )
+    score = aligned_score(a, b, paired(a, b), earlier=[(c, paired(a, c))])
+    assert [len(staff.blanks) for staff in score.staves] == [i != longer for i in range(3)]
+    for staff in score.staves:
+        assert [staff.beat(note.start) for note in staff.notes] == [*range(6), *range(26, 32)]
+    assert score.staves[(longer + 1) % 3].beat_at(6.5) == 26.5
+    assert "Grey blanks are not rests" in text_of(notation_pages(score)[0])
+    assert b"blanks" not in musicxml_bytes(score)
+
+
 def test_the_switches_act_and_are_stated():
     a, b, match = worked_example()
     plain = aligned_score(a, b, match)

@@ -1,12 +1,13 @@
 """Where a score is cut into systems. Widths are estimates, in points, made without engraving."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from msim_gui.exhibits.notation.engraver import SPACE
-from msim_gui.exhibits.notation.score import Score
+from msim_gui.exhibits.notation.score import Score, Staff
 
 _LONGEST_UNBROKEN = 8  # beats
 _LOOSEST = 1.6  # how far a short passage is stretched to fill its line
@@ -56,21 +57,28 @@ def _greedy(needs: list[float], room: float) -> list[int]:
 
 
 def _cuts(score: Score) -> list[Fraction]:
-    """The barlines of the highest staff that has any at that point."""
-    cuts: set[Fraction] = set()
-    covered: list[tuple[Fraction, Fraction]] = []
-    for staff in score.staves:
-        own = [staff.beat(bar.end) for bar in staff.bars]
-        for bar in staff.bars:
-            if (bar.end - bar.start) * staff.tick > _LONGEST_UNBROKEN:
-                own += map(staff.beat, range(bar.start, bar.end, 4 * bar.cell)[1:])
-        # Less than a bar of overhang stays with the system beside it.
-        cuts.update(b for b in own if not any(start - 2 < b < end + 2 for start, end in covered))
-        if staff.start >= 4:
-            cuts.add(staff.start)
-        covered.append((staff.start, max(own, default=staff.start)))
-    end = max(end for _, end in covered)
-    return [Fraction(0), *sorted(cut for cut in cuts if 0 < cut <= end - 2), end or Fraction(1)]
+    """The top staff's barlines; where it has none for long, a lower staff's, and then any beat."""
+    end = max(staff.beat(bar.end) for staff in score.staves for bar in staff.bars[-1:])
+    cuts = [Fraction(0), end]
+    barlines = [[s.start, *(s.beat(bar.end) for bar in s.bars)] for s in score.staves]
+    for rank, choices in enumerate([*barlines, map(Fraction, range(0, int(end), 4))]):
+        taken = []
+        for beat in choices:
+            place = min(bisect_right(cuts, beat), len(cuts) - 1)
+            before, after = cuts[place - 1 : place + 1]
+            wanted = not rank or after - before > _LONGEST_UNBROKEN
+            if wanted and before + 2 <= beat <= after - 2:
+                taken.append(beat)
+        cuts = sorted({*cuts, *taken})
+    return cuts
+
+
+def _beats(staff: Staff, ticks: list[int]) -> np.ndarray:
+    own = np.array(ticks)
+    beats = float(staff.start) + float(staff.tick) * own
+    for place, blank in staff.blanks:
+        beats += float(blank) * (own >= place)
+    return beats
 
 
 def _measured(score: Score) -> tuple[list[Fraction], list[float]]:
@@ -78,7 +86,6 @@ def _measured(score: Score) -> tuple[list[Fraction], list[float]]:
     cuts = _cuts(score)
     events, barlines, accidentals = [], [], []
     for staff in score.staves:
-        start, tick = float(staff.start), float(staff.tick)
         ticks = [t for note in staff.notes for t in (note.start, note.end)]
         ends = [bar.end for bar in staff.bars]
         # A note that starts off the beat and crosses it is often written as two.
@@ -94,9 +101,9 @@ def _measured(score: Score) -> tuple[list[Fraction], list[float]]:
             for note in staff.notes
             if note.pitch.alter != note.pitch.in_signature(staff.key.sharps)
         ]
-        events.append(start + tick * np.array(ticks + ends))
-        barlines.append(start + tick * np.array(ends) - 1e-3)
-        accidentals.append(start + tick * np.array(altered))
+        events.append(_beats(staff, ticks + ends))
+        barlines.append(_beats(staff, ends) - 1e-3)
+        accidentals.append(_beats(staff, altered))
     edges = np.array(cuts, float)
     times = np.unique(np.round(np.clip(np.concatenate([edges, *events]), 0, edges[-1]), 4))
     widths = np.maximum(2.45, 3.3 * np.diff(times) ** 0.45)

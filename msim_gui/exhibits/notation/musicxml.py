@@ -14,7 +14,7 @@ from msim_gui.engine.written import QUARTER
 from msim_gui.exhibits.figure import printable
 from msim_gui.exhibits.notation.marks import COLOURS
 from msim_gui.exhibits.notation.rhythm import WHOLE, Bar, Symbol
-from msim_gui.exhibits.notation.score import Score, Staff
+from msim_gui.exhibits.notation.score import BLANKS, Score, Staff
 
 _TYPES = ("breve", "whole", "half", "quarter", "eighth", "16th", "32nd", "64th", "128th")
 _ACCIDENTALS = ("flat-flat", "flat", "natural", "sharp", "double-sharp")
@@ -22,6 +22,7 @@ _SIGNS = {Mark.SHARED: "=", Mark.NEAR: "≈", Mark.DIFFERENT: "×"}
 
 
 def musicxml_bytes(score: Score) -> bytes:
+    score = _in_real_time(score)
     bars = _common_bars(score)
     root = Element("score-partwise", version="4.0")
     titles = (f"{s.side}: {s.excerpt.song.title}, {s.source}" for s in score.staves)
@@ -42,6 +43,14 @@ def _add(parent: Element, tag: str, text: object = None, **attributes: str) -> E
     child = SubElement(parent, tag, attributes)
     child.text = None if text is None else printable(str(text))
     return child
+
+
+def _in_real_time(score: Score) -> Score:
+    """Without blanks, which a notation program would play as rests."""
+    staves = tuple(
+        replace(staff, blanks=(), start=Fraction(staff.excerpt.start)) for staff in score.staves
+    )
+    return replace(score, staves=staves, remarks=tuple(r for r in score.remarks if r != BLANKS))
 
 
 def _ticks(staff: Staff, ticks: int) -> int:

@@ -5,18 +5,28 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from msim_gui.engine.counts import Mark, Marking, arrange_match, mark_notes
 from msim_gui.engine.harmony import harmony_of, passage_key, symbol_in_key
+from msim_gui.engine.lineup import Track, line_up
 from msim_gui.engine.result import Match
 from msim_gui.engine.written import EIGHTH, QUARTER, Line, is_compound, simplifications
 from msim_gui.exhibits.notation.rhythm import Bar, Note, Symbol, write_bar
-from msim_gui.exhibits.notation.spelling import Clef, Pitch, choose_clef, degree, octaves_off, spell
+from msim_gui.exhibits.notation.spelling import (
+    Clef,
+    Pitch,
+    choose_clef,
+    degree,
+    octave_shifts,
+    spell,
+)
 from msim_gui.song.key import Key, key_of
 from msim_gui.song.labels import bar_label, span_label
 from msim_gui.song.model import Barring, Song
 from msim_gui.song.rendition import Excerpt, Rendition
+
+BLANKS = "Grey blanks are not rests: they only keep the later notes lined up."
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +41,8 @@ class Staff:
     clef: Clef
     chords: tuple[tuple[int, str], ...]
     tick: Fraction  # in beats
+    start: Fraction
+    blanks: tuple[tuple[int, Fraction], ...]  # beats left empty just before a tick
 
     @property
     def side(self) -> str:
@@ -45,20 +57,29 @@ class Staff:
         """Its bars and its part, in words."""
         return f"{span_label(self.excerpt.song, self.excerpt.bars)}, {self.line.name}"
 
-    @cached_property
-    def start(self) -> Fraction:
-        return Fraction(self.excerpt.start).limit_denominator(QUARTER)
-
     def beat(self, ticks: int) -> Fraction:
-        return self.start + ticks * self.tick
+        return self.start + ticks * self.tick + self._waited(ticks)
+
+    def beat_at(self, quarters: float) -> float:
+        """The place of a time in the song."""
+        played = float(self.excerpt.beats(quarters)) - self.excerpt.start
+        return float(self.start + self._waited(played / self.tick + 1e-6)) + played
 
     def bars_between(self, start: Fraction, end: Fraction) -> Sequence[Bar]:
-        return _overlapping(
-            self.bars, (start - self.start) / self.tick, (end - self.start) / self.tick
-        )
+        first = bisect_right(self.bars, start, key=lambda bar: self.beat(bar.end))
+        return self.bars[first : bisect_left(self.bars, end, key=lambda bar: self.beat(bar.start))]
+
+    @cached_property
+    def _totals(self) -> list[Fraction]:
+        return list(accumulate((beats for _, beats in self.blanks), initial=Fraction(0)))
+
+    def _waited(self, ticks: float) -> Fraction:
+        return self._totals[bisect_right(self.blanks, ticks, key=lambda blank: blank[0])]
 
     def symbols(self, bar: Bar) -> list[Symbol]:
-        return write_bar(bar, _overlapping(self.notes, bar.start, bar.end), self.key.sharps)
+        first = bisect_right(self.notes, bar.start, key=lambda note: note.end)
+        last = bisect_left(self.notes, bar.end, key=lambda note: note.start)
+        return write_bar(bar, self.notes[first:last], self.key.sharps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,20 +110,21 @@ def aligned_score(
     """A above B, then each `earlier` work, whose match has A as its side A."""
     arrangement = arrange_match(a, b, match, rendition, earlier, names)
     markings = [mark_notes(a, song, its) for song, its in ((b, match), *earlier)]
-    first, *others = arrangement.excerpts
+    first, *others = line_up(arrangement.excerpts, markings)
     key = passage_key(a, match.bars_a)
-    top = _staff(first, markings[0].line_a, markings[0].marks_a, key, chords)
+    top = _staff(first, markings[0].marks_a, key, chords)
     pairs = [_alike(marking, markings[0].marks_a) for marking in markings]
 
     staves, tonics = [top], [key]
-    for excerpt, marking, alike in zip(others, markings, pairs, strict=True):
+    for track, marking, alike in zip(others, markings, pairs, strict=True):
+        excerpt = track.excerpt
         marks = dict.fromkeys(marking.marks_b, Mark.DIFFERENT) | dict(alike.values())
         above = excerpt.passage.transposition + excerpt.shift
         tonics.append(key_of(key.tonic + above, key.mode))
         signature = (
             key if arrangement.rendition.same_key else passage_key(excerpt.song, excerpt.bars)
         )
-        staff = _staff(excerpt, marking.line_b, marks, signature, chords)
+        staff = _staff(track, marks, signature, chords)
         staves.append(_agreeing(staff, tonics[-1], top, alike))
 
     links = [pairs[0]] + [
@@ -117,11 +139,6 @@ def aligned_score(
     return Score(tuple(staves), tuple(links), degrees, arrangement.statement(heard=False), remarks)
 
 
-def _overlapping(spans: Sequence, start: float | Fraction, end: float | Fraction) -> Sequence:
-    first = bisect_right(spans, start, key=lambda span: span.end)
-    return spans[first : bisect_left(spans, end, key=lambda span: span.start)]
-
-
 def _alike(marking: Marking, shown: Mapping[int, Mark]) -> dict[int, tuple[int, Mark]]:
     """For each shown note of A that is shared or a near miss: its counterpart and their mark."""
     ours = marking.line_a.indices[marking.pairs[:, 0]].tolist()
@@ -133,9 +150,8 @@ def _alike(marking: Marking, shown: Mapping[int, Mark]) -> dict[int, tuple[int, 
     }
 
 
-def _staff(
-    excerpt: Excerpt, line: Line, marks: Mapping[int, Mark], key: Key, chords: bool
-) -> Staff:
+def _staff(track: Track, marks: Mapping[int, Mark], key: Key, chords: bool) -> Staff:
+    excerpt, line = track.excerpt, track.line
     ratio = Fraction(excerpt.passage.time_ratio).limit_denominator(12)
     rewritten = excerpt.rendition.same_tempo and ratio in (Fraction(1, 2), 2)
     scale = 1 / float(ratio) if rewritten else 1.0
@@ -149,6 +165,7 @@ def _staff(
         places = range(places.start - 1, places.stop)
     pitches = spell((line.pitches[places] + excerpt.shift).tolist(), key)
     clef = choose_clef(pitches)
+    moved = octave_shifts(pitches, clef)
     columns = (column[places].tolist() for column in (line.onsets, line.ends, line.indices))
     notes = tuple(
         Note(
@@ -158,9 +175,9 @@ def _staff(
             index,
             marks.get(index),
             degree(pitch, key),
-            octaves_off(pitch, clef),
+            octaves,
         )
-        for pitch, start, end, index in zip(pitches, *columns, strict=True)
+        for pitch, octaves, start, end, index in zip(pitches, moved, *columns, strict=True)
     )
 
     bars = []
@@ -181,7 +198,9 @@ def _staff(
         for chord in (harmony.chords if harmony else ())
     )
     tick = Fraction(1, QUARTER) / (1 if rewritten else ratio)
-    return Staff(excerpt, line, notes, tuple(bars), key, clef, symbols, tick)
+    blanks = tuple((written(at), Fraction(beats)) for at, beats in sorted(track.blanks.items()))
+    opening = Fraction(track.start).limit_denominator(QUARTER)
+    return Staff(excerpt, line, notes, tuple(bars), key, clef, symbols, tick, opening, blanks)
 
 
 def _metre(beats: int, unit: int, scale: float) -> tuple[int, int]:
@@ -209,7 +228,7 @@ def _agreeing(staff: Staff, tonic: Key, top: Staff, alike: Mapping[int, tuple[in
 
 def _remarks(staves: list[Staff], tonics: list[Key] | None, chords: bool) -> tuple[str, ...]:
     top, *others = staves
-    remarks = []
+    remarks = [BLANKS] if any(staff.blanks for staff in staves) else []
     for staff in others:
         if (ratio := staff.tick * QUARTER) != 1:
             longer = f"{ratio.denominator} of {staff.side} to {ratio.numerator} of {top.side}"

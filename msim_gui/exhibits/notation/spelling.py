@@ -61,10 +61,17 @@ def choose_clef(pitches: Sequence[Pitch]) -> Clef:
     )
 
 
-def octaves_off(pitch: Pitch, clef: Clef) -> int:
-    """How many octaves above its place on the staff a stray note sounds; usually none."""
-    away = pitch.step - clef.middle
-    return 0 if abs(away) <= _FARTHEST else int(np.sign(away)) * ((abs(away) - 3) // 7)
+def octave_shifts(pitches: Sequence[Pitch], clef: Clef) -> list[int]:
+    """How many octaves above its place on the staff each note sounds; usually none."""
+    shifts, shift = [], 0
+    for pitch in pitches:
+        away = pitch.step - clef.middle
+        if abs(away) <= _FARTHEST - 4 or abs(away - 7 * shift) > abs(away):
+            shift = 0
+        if abs(away - 7 * shift) > _FARTHEST:
+            shift = int(np.sign(away)) * ((abs(away) - 4) // 7)
+        shifts.append(shift)
+    return shifts
 
 
 def spell(pitches: Sequence[int], key: Key) -> list[Pitch]:

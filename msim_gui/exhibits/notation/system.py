@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -24,6 +24,7 @@ _LANE = 9.0  # one line of small text
 _LINKS = 13.0  # between staves
 _OTTAVA = 6.0  # the height of an octave sign
 _FARTHEST_LINK = 4  # beats
+_BLANK = QColor("#dfe2e6")
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
 
 
@@ -120,6 +121,7 @@ class System:
 
     def _paint(self, painter: QPainter) -> None:
         for number, row in enumerate(self._rows):
+            self._paint_blanks(painter, row)
             for head in row.heads:
                 if (note := head.struck) and note.mark is Mark.DIFFERENT:
                     y = row.top - 2 if number else row.bottom + 2
@@ -146,6 +148,7 @@ class System:
         painter.drawLine(QPointF(_MARGIN, self._rows[0].line), QPointF(_MARGIN, last))
         for row in self._rows:
             self._paint_labels(painter, row)
+            self._paint_octave_signs(painter, row)
             self._paint_loose_ties(painter, row)
 
     def _paint_labels(self, painter: QPainter, row: _Row) -> None:
@@ -163,11 +166,6 @@ class System:
                 x = max(min(self.x_at(float(beat)) - 3, self.width - length), free)
                 draw_text(painter, QRectF(x, row.top, length + 1, _LANE), text, 8, bold=True)
                 free = x + length + 3
-        for head in row.heads:
-            if (note := head.item.symbol.note) and note.octaves:
-                y = row.line + (row.drawn.top if note.octaves > 0 else row.drawn.bottom - _OTTAVA)
-                box = QRectF(head.centre.x() - 12, y, 24, _OTTAVA)
-                draw_text(painter, box, _ottava(note.octaves), 6, _CENTRE)
         for head in row.heads if self.score.degrees else ():
             if note := head.struck:
                 box = QRectF(head.centre.x() - 10, row.bottom - _LANE, 20, _LANE)
@@ -179,11 +177,35 @@ class System:
             bar, x = head.item.bar, head.centre.x()
             before = [line + _MARGIN for line in row.drawn.barlines if line + _MARGIN < x]
             if head.item.symbol.start == bar.start:
-                yield max(before, default=x - 2 * SPACE), bar.label
+                yield max(before, default=x - SPACE), bar.label
             elif not number and (
                 not row.drawn.barlines or row.drawn.barlines[0] + _MARGIN > x + 15
             ):
                 yield x - 2 * SPACE, f"[{bar.label}]"
+
+    def _paint_blanks(self, painter: QPainter, row: _Row) -> None:
+        for ticks, beats in row.staff.blanks:
+            end = row.staff.beat(ticks)
+            if end > self.span.start and end - beats < self.span.end:
+                earlier = [head.centre.x() + 9 for head in row.heads if head.item.beat < end]
+                left = max([self.x_at(float(end - beats)) - SPACE, *earlier])
+                right = self.x_at(float(end)) - (1.8 * SPACE if end < self.span.end else 0)
+                box = QRectF(min(left, right - 4), row.line, max(right - left, 4), 4 * SPACE)
+                painter.fillRect(box, _BLANK)
+
+    def _paint_octave_signs(self, painter: QPainter, row: _Row) -> None:
+        notes = [
+            (h.item.symbol.note.octaves, h.centre.x()) for h in row.heads if h.item.symbol.note
+        ]
+        for octaves, run in groupby(notes, lambda note: note[0]):
+            if octaves:
+                first, *others = (x for _, x in run)
+                y = row.line + (row.drawn.top if octaves > 0 else row.drawn.bottom - _OTTAVA)
+                draw_text(painter, QRectF(first - 12, y, 24, _OTTAVA), _ottava(octaves), 6, _CENTRE)
+                if others:
+                    start, end = (QPointF(x, y + _OTTAVA / 2) for x in (first + 9, others[-1] + 4))
+                    painter.setPen(QPen(INK, 0.5, Qt.PenStyle.DashLine))
+                    painter.drawPolyline([start, end, end + QPointF(0, 3 * np.sign(octaves))])
 
     def _paint_loose_ties(self, painter: QPainter, row: _Row) -> None:
         """Ties from and to notes that are not on this system."""
