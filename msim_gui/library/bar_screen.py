@@ -23,7 +23,6 @@ class BarScreen:
     def __init__(self, query: Song, model: Model) -> None:
         self.query = _filled(bar_slices(query))
         self.voters = _heard(model)
-        self.size = len(self.query)
 
     @staticmethod
     def suits(model: Model) -> bool:
@@ -44,6 +43,9 @@ class BarScreen:
         best = output.max(axis=0)
         starts = np.cumsum([0, *map(len, works)])
         return np.array([best[a : b - WINDOW + 1].max() for a, b in pairwise(starts)])
+
+    def shortlisted(self, promise: np.ndarray, sketches: Sequence[Sketch], wanted: int) -> int:
+        return 4 * wanted + 20
 
 
 def _heard(model: Model) -> list[Voter]:

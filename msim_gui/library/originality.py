@@ -62,7 +62,7 @@ class Originality:
         similar = sum(piece.similar_count > 0 for piece in self.pieces)
         return (
             f"{similar:,} of {counted(len(self.pieces), 'piece')} "
-            f"{'has' if similar == 1 else 'have'} a source at or above "
+            f"{'has' if 1 in (similar, len(self.pieces)) else 'have'} a source at or above "
             f"the threshold of {self.model.threshold:.2f}."
         )
 

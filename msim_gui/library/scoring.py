@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,7 +11,7 @@ from msim_gui.errors import LibraryError
 from msim_gui.library.results import Scope, Work
 from msim_gui.library.shortlist import shortlists
 from msim_gui.library.store import Library
-from msim_gui.library.workers import core_count
+from msim_gui.library.threads import on_all_cores
 from msim_gui.progress import Progress, silent, stage
 from msim_gui.song.model import Song
 
@@ -52,7 +51,7 @@ class Searcher:
         """For each query, the works worth comparing if its `wanted` best are to be found."""
         if self.exhaustive:
             return [self.works] * len(queries)
-        return shortlists(self, queries, wanted, progress)
+        return shortlists(self.library, self.works, self.model, queries, wanted, progress)
 
     def scores(
         self, queries: Sequence[Song], wanted: int, progress: Progress = silent
@@ -86,14 +85,5 @@ class Searcher:
             song = self.library.song_if_present(work, with_source=with_source)
             return [] if song is None else [job(work, song)]
 
-        results = {}
-        threads = ThreadPoolExecutor(core_count())
-        try:
-            outcomes = threads.map(run, works)
-            for done, work in enumerate(works):
-                progress(done / len(works), f"Comparing with {len(works):,} works")
-                for result in next(outcomes):
-                    results[work] = result
-        finally:
-            threads.shutdown(cancel_futures=True)
-        return results
+        outcomes = on_all_cores(run, works, progress, f"Comparing with {len(works):,} works")
+        return {work: found[0] for work, found in zip(works, outcomes, strict=True) if found}

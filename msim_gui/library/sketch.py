@@ -17,7 +17,8 @@ SKETCH_VERSION = 1  # raise it when a song's sketch changes, its lines or featur
 REACH = 3  # notes back that a step is coded from
 RHYTHMS = 13  # classes of a step's time over that of the step before, three to a doubling
 NO_STEP = 12 * RHYTHMS  # the code for a step from before the line's start
-STEP_WIDTH = REACH
+STALE, HANDICAP, STEP_WIDTH = range(REACH, REACH + 3)  # columns after the codes
+UNIT = 16  # to a nat
 
 SLICES = 16  # of equal mass, that a bar's histogram is cut into
 SPAN = 64  # the distance between two bars' slices at which their similarity is 0
@@ -37,8 +38,8 @@ class Sketch:
 
 
 def sketch(song: Song) -> Sketch:
-    lines = [line_steps(line) for line in song_lines(song)]
-    return Sketch(np.concatenate([np.empty((0, REACH), np.uint8), *lines]), bar_slices(song))
+    lines = [np.pad(line_steps(line), ((0, 0), (0, 2))) for line in song_lines(song)]
+    return Sketch(np.concatenate([np.empty((0, STEP_WIDTH), np.uint8), *lines]), bar_slices(song))
 
 
 def line_steps(line: Line) -> np.ndarray:

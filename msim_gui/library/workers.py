@@ -20,10 +20,6 @@ from msim_gui.library.reading import Reading, read_file
 _READY = "ready"
 
 
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Readers:
     """Up to `count` workers, each started when first needed. With none, this process reads."""
 

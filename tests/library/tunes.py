@@ -57,3 +57,7 @@ def library_of(folder, *songs):
 
 def titles(library):
     return sorted(work.title for work in library.works())
+
+
+HOOK = bars_of(100, 8)
+SONG_A, SONG_B = quoting(HOOK, 11, "Claim"), quoting(HOOK, 12, "Answer", shift=5, around=6)
