@@ -9,15 +9,16 @@ from functools import cache
 import numpy as np
 
 from msim_gui.files import RESOURCES
+from msim_gui.song.key import key_fits
 
 WEIGHTS = RESOURCES / "reading" / "accents.npz"
-DILATIONS = (1, 2, 3, 4, 8, 12)
+DILATIONS = (1, 2, 1, 4, 3, 8)
 _SLOTS = 4  # to a beat
 _ONSET_FEATURES = 8
 
 
 def beat_features(
-    notes: np.ndarray, starts: np.ndarray, ends: np.ndarray, count: int
+    notes: np.ndarray, in_melody: np.ndarray, starts: np.ndarray, ends: np.ndarray, count: int
 ) -> np.ndarray:
     """[count, features] for notes in time order, whose starts and ends are in beats from 0."""
     slots = np.clip(np.floor(starts * _SLOTS + 0.5).astype(np.intp), 0, count * _SLOTS - 1)
@@ -26,7 +27,12 @@ def beat_features(
     onsets[:, -1] = np.bincount(slots, np.abs(starts * _SLOTS - slots), count * _SLOTS)
     onsets[:, -1] /= np.maximum(np.bincount(slots, minlength=count * _SLOTS), 1) / 3
     harmony = _harmony_features(pitches, slots // _SLOTS, starts, ends, count)
-    return np.concatenate([onsets.reshape(count, -1), harmony], axis=1, dtype=np.float32)
+    sung = slots[in_melody]
+    melody = np.zeros((count * _SLOTS, 2))
+    melody[sung, 0] = 1
+    melody[sung, 1] = np.log1p(np.minimum(np.diff(sung, append=sung[-1:] + 16), 16) / _SLOTS)
+    columns = [onsets.reshape(count, -1), melody.reshape(count, -1), harmony]
+    return np.concatenate(columns, axis=1, dtype=np.float32)
 
 
 def _onset_features(
@@ -55,15 +61,20 @@ def _onset_features(
 def _harmony_features(
     pitches: np.ndarray, beats: np.ndarray, starts: np.ndarray, ends: np.ndarray, count: int
 ) -> np.ndarray:
-    """How far the harmony and the bass change at each beat, and where the bass is in the key."""
-    classes = (pitches - pitches.min()) % 12
+    """How far the harmony and the bass change at each beat, and their degrees in the key."""
+    heights = pitches - pitches.min()
+    fits = key_fits(np.bincount(heights % 12, np.minimum(ends - starts, 2), 12))
+    classes = (heights - np.argmax(fits[:12] + np.roll(fits[12:], 3))) % 12
     last = np.clip(np.ceil(ends - 0.3).astype(np.intp), beats + 1, count)
     weights = np.minimum(ends - starts + 0.25, 1)
-    depth = 2.0 ** np.clip((pitches.min() - pitches) / 4, -20, 0)
+    depth = 2.0 ** np.maximum(-heights / 4, -20)
     columns = []
     for weight in (weights, weights * depth):
         size = (count + 1) * 12
         changes = np.bincount(beats * 12 + classes, weight, size)
+        struck = changes.reshape(-1, 12)[:-1]
+        size_of = np.sqrt(np.einsum("ij,ij->i", struck, struck))[:, None]
+        columns.append(struck / (size_of + 0.3 * weight.sum() / count))
         changes -= np.bincount(last * 12 + classes, weight, size)
         sounding = changes.reshape(-1, 12).cumsum(axis=0)[:-1]
         totals = np.pad(sounding, ((5, 4), (0, 0))).cumsum(axis=0)

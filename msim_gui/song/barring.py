@@ -135,9 +135,9 @@ def _downbeats_lie_elsewhere(reading: Reading, grid: BeatGrid) -> bool:
     # Bars of three meet bars of four now and then, by arithmetic alone.
     lengths = int(np.median(np.diff(downbeats))), int(bar_length(main_metre(reading.bars)))
     by_arithmetic = max(lengths) / math.lcm(*lengths) % 1
-    clarity = chance(grid.odds[found]).mean()
-    lead = clarity - chance(grid.odds[stated]).mean()
-    return bool(shared < 0.15 + by_arithmetic and clarity > 0.75 and lead > 0.5)
+    chances = chance(grid.odds)
+    clarity, support = (chances[beats].sum() / chances[heard].sum() for beats in (found, stated))
+    return bool(shared < 0.15 + by_arithmetic and clarity > 0.8 and clarity - support > 0.55)
 
 
 def _by_the_user(reading: Reading, settings: ReadSettings) -> Reading:

@@ -6,8 +6,8 @@ from numba import njit
 # Beats in a bar, and what each bar of that metre costs in log odds: common time is the default.
 _METRES = np.array([4, 3, 2, 6, 5, 7])
 _BAR_COSTS = np.array([0.0, 0.1, 0.6, 0.3, 0.8, 1.0])
-_ODD_BAR = 4.0  # a single bar of another length
-_NEW_METRE = 16.0
+_ODD_BAR = 6.0  # a single bar of another length
+_NEW_METRE = 20.0
 _LONGEST_BAR = 7
 
 

@@ -65,12 +65,13 @@ def grids_at_own_tempo(reading: Reading, onsets: np.ndarray) -> Iterator[BeatGri
 
 def _judged(reading: Reading, old: np.ndarray, new: np.ndarray, oddness: float = 0) -> BeatGrid:
     notes = reading.notes.compress(~reading.is_drum)
+    in_melody = notes["part"] == reading.melody
     starts = np.asarray(along(notes["onset"], old, new))
     ends = np.asarray(along(notes["onset"] + notes["duration"], old, new))
     first = int(np.floor(starts[0] + 0.125))
     count = int(np.ceil(min(ends.max(), starts[-1] + 8))) - first + 1
     limits.QUARTERS.check(count - 2)
-    beat_odds, odds = accents(beat_features(notes, starts - first, ends - first, count))
+    beat_odds, odds = accents(beat_features(notes, in_melody, starts - first, ends - first, count))
     heard = np.bincount((starts - first + 0.125).astype(np.intp), minlength=count) > 0
     fit = float(chance(beat_odds[heard]).mean()) - oddness
     # The network has never heard drums: they mark beats, and a snare is seldom on the first.

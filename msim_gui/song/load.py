@@ -16,7 +16,7 @@ from msim_gui.song import limits
 from msim_gui.song.barring import choose_bars
 from msim_gui.song.edit import in_order, top_line
 from msim_gui.song.formats import SUFFIXES, read_file, tune_titles
-from msim_gui.song.model import ReadSettings, Song, Source
+from msim_gui.song.model import ReadSettings, Role, Song, Source
 from msim_gui.song.reading import Reading
 from msim_gui.song.roles import describe_parts
 from msim_gui.song.text import one_line
@@ -157,13 +157,17 @@ def _apply(reading: Reading, settings: ReadSettings, source: Source) -> Song:
     if settings.parts is not None:
         settings = replace(settings, parts=tuple(sorted(set(map(int, settings.parts)))))
     # Bars and roles come from the whole file, so that the choice of parts moves neither.
-    reading, barring = choose_bars(replace(reading, notes=in_order(reading.notes)), settings)
+    reading = replace(reading, notes=in_order(reading.notes))
+    parts = describe_parts(reading)
+    if sum(not part.drums for part in reading.parts) > 1:
+        reading = replace(reading, melody=[part.role for part in parts].index(Role.MELODY))
+    reading, barring = choose_bars(reading, settings)
     notes, drums = _in_scope(reading, settings)
     return Song(
         title=reading.title or one_line(PurePath(source.name).stem),
         notes=notes,
         drums=drums,
-        parts=describe_parts(reading),
+        parts=parts,
         barlines=reading.barlines,
         bars=reading.bars,
         clock=reading.clock,

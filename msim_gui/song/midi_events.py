@@ -34,6 +34,7 @@ class MidiEvents:
     track_ends: np.ndarray
     pitch_bends: int
     illegal_messages: int
+    unlisted_tracks: int  # beyond those that the header counts
     damaged: bool  # a track or the file stops early
 
     def of_kind(self, *kinds: int) -> np.ndarray:
@@ -66,6 +67,7 @@ def parse_midi(data: bytes) -> MidiEvents:
         track_ends=track_ends,
         pitch_bends=int(counts[_BENDS]),
         illegal_messages=int(counts[_ILLEGAL]),
+        unlisted_tracks=max(len(spans) - track_count, 0),
         damaged=bool(cut_off or counts[_CUT_SHORT] or len(spans) < track_count),
     )
 

@@ -62,6 +62,9 @@ def _file_warnings(midi: MidiEvents) -> list[str]:
     warnings = []
     if midi.damaged:
         warnings.append("The file is damaged or cut off: it was read as far as it goes.")
+    if midi.unlisted_tracks:
+        tracks = counted(midi.unlisted_tracks, "track")
+        warnings.append(f"Also read {tracks} that the header does not count, and players may skip.")
     if midi.illegal_messages:
         warnings.append(f"Skipped {counted(midi.illegal_messages, 'invalid MIDI message')}.")
     if midi.pitch_bends:

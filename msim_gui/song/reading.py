@@ -32,6 +32,7 @@ class Reading:
     ticks_per_quarter: int = 480
     chords: tuple[ChordSymbol, ...] = ()
     tunes: tuple[str, ...] = ()
+    melody: int | None = None  # the part, once it is guessed, where there are several
     warnings: list[str] = field(default_factory=list)
 
     @property

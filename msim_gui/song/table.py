@@ -54,7 +54,8 @@ def read_table(path: str | Path, columns: Sequence[str], optional: Sequence[str]
                 f"{path}, line {line}: more cells than the header has. "
                 "Put quotes round a value that holds the separator"
             )
-        if any(cells) and list(map(_plain, cells)) != header:
+        fence = cells[:1] == ["```"]  # of a table pasted from a chat or a wiki
+        if any(cells) and not fence and list(map(_plain, cells)) != header:
             by_name = dict(zip(header, map(_unguarded, cells), strict=False))
             rows.append(Row({name: by_name.get(_plain(name), "") for name in names}))
             rows[-1].line = line

@@ -19,7 +19,7 @@ from msim_gui.song.accents import DILATIONS, WEIGHTS, beat_features
 from msim_gui.song.load import find_songs, load_song
 from msim_gui.song.model import Song, along
 
-_WIDTH, _CROP, _BATCH, _STEPS = 40, 96, 32, 3000
+_WIDTH, _CROP, _BATCH, _STEPS = 40, 96, 32, 2000
 _LAST_TRAINING_SONG = 600
 
 Example = tuple[np.ndarray, np.ndarray]  # features; per beat (true beat, downbeat, counts)
@@ -59,7 +59,7 @@ def pop_examples(folder: Path, rng: np.random.Generator) -> Iterator[Example]:
         song = load_song(folder / f"{number:03d}.mid", file_bars=True)
         marks = np.loadtxt(folder / f"{number:03d}.beats.txt")
         beats = song.quarters(marks[:, 0])
-        for parts in ([0, 1, 2], [0, 1, 2], [[0], [2], [0, 2]][rng.integers(3)]):
+        for parts in [[0, 1, 2]] * 6 + [[0, 2], [[0], [2]][rng.integers(2)]]:
             notes = song.notes[np.isin(song.notes["part"], parts)]
             if len(notes):
                 yield from _examples(notes, beats, beats[marks[:, 2] > 0], rng)
@@ -78,11 +78,13 @@ def score_examples(song: Song, rng: np.random.Generator) -> Iterator[Example]:
 def _examples(
     notes: np.ndarray, beats: np.ndarray, downbeats: np.ndarray, rng: np.random.Generator
 ) -> Iterator[Example]:
-    """One grid that is right, and one at a wrong phase or tempo."""
+    """One grid that is right, and as often as not one at a wrong phase or tempo."""
     notes = notes.copy()
-    if rng.random() < 0.4:
+    # In all three sets the melody is the first part.
+    in_melody = (notes["part"] == 0) & notes["part"].any() & (rng.random() < 0.85)
+    if rng.random() < 0.25:
         notes["velocity"] = 80
-    if rng.random() < 0.3:
+    if rng.random() < 0.2:
         notes["duration"] = np.minimum(notes["duration"], rng.choice([0.5, 1, 2])) * 0.8
     wrong = (1.0, rng.choice([1 / 4, 1 / 2, 1 / 2, 3 / 4, 1 / 3, 2 / 3]))
     if rng.random() < 0.3:
@@ -90,7 +92,7 @@ def _examples(
     right = (rng.choice([1.0, 2.0], p=[0.93, 0.07]), 0.0)
     jitter = rng.normal(0, rng.choice([0, 0, 0.02]), len(notes))
     times = [np.sort(notes["onset"] + jitter), notes["onset"] + notes["duration"], downbeats]
-    for is_right, (scale, shift) in ((True, right), (False, wrong)):
+    for is_right, (scale, shift) in [(True, right), (False, wrong)][: rng.integers(1, 3)]:
         starts, ends, marks = (
             np.asarray(along(t, beats, np.arange(len(beats)))) * scale + shift for t in times
         )
@@ -100,7 +102,7 @@ def _examples(
         places = np.round(marks - origin).astype(int)
         targets[places[(places >= 0) & (places < count)], 1] = is_right
         targets[:, 0], targets[:, 2] = is_right, 1
-        yield beat_features(notes, starts - origin, ends - origin, count), targets
+        yield beat_features(notes, in_melody, starts - origin, ends - origin, count), targets
 
 
 def fit(examples: list[Example], rng: np.random.Generator) -> AccentNetwork:

@@ -17,6 +17,8 @@ def zipped(content):
     return packed.getvalue()
 
 
+FOR_EVER = '<barline><repeat direction="backward" times="999999999"/></barline>'
+LONG_REST = '<layer><multiRest num="999999999"/>'
 SAMPLES = {
     **{suffix: text.encode() for suffix, text in PIECE.items()},
     "mxl": zipped(PIECE["musicxml"]),
@@ -85,12 +87,12 @@ def test_altered_files_give_a_whole_song_or_the_products_error(name):
         (lambda: "K:C\n" + "C/" * 500_001, "500,000 notes"),
         (lambda: "**kern\n" + "4c\n" * 500_001, "500,000 notes"),
         (lambda: musicxml(*[note("C4")] * 5001), "5,000 bars"),
-        (lambda: musicxml(note("C4") + '<barline><repeat direction="backward" times="999999999"/></barline>'), "5,000 bars"),
+        (lambda: musicxml(note("C4") + FOR_EVER), "5,000 bars"),
         (lambda: musicxml(note("C4", 10**9), note("C4")), "5,000 bars"),
         (lambda: "K:C\nC|Z999999|", "5,000 bars"),
-        (lambda: PIECE["mei"].replace("<layer>", '<layer><multiRest num="999999999"/>'), "5,000 bars"),
+        (lambda: PIECE["mei"].replace("<layer>", LONG_REST), "5,000 bars"),
     ],
-)  # fmt: skip
+)
 def test_limits_are_named(make, limit):
     with pytest.raises(MsimError, match=f"over the limit of .*{limit}"):
         read(make())
