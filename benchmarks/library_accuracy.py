@@ -145,7 +145,7 @@ def excerpt_queries(library: Library, count: int, seed: int) -> list[Query]:
 
 
 def hook_queries(library: Library, numbers: range, count: int, seed: int) -> list[Query]:
-    """Four bars of a song's melody alone, of at least 12 notes, varied in pitch, rhythm and key."""
+    """Four bars of a song's melody, of at least 12 notes, varied in pitch, rhythm and key."""
     rng, queries = np.random.default_rng(seed), []
     works = {int(Path(work.path).stem): work for work in library.works()}
     for number in rng.permutation(numbers)[:count]:

@@ -53,22 +53,15 @@ def terminal_progress() -> Iterator[Progress]:
 
 
 def hit_json(song: Song, hit: Hit) -> dict[str, Any]:
-    match = hit.match
+    from msim_gui.cli.compare import match_json  # the engine is slow to import
+
     return {
         **asdict(hit.work),
         "score": hit.score,
         "similar": hit.similar,
         "expected_by_chance": hit.chance and hit.chance.expected,
         "chance": hit.chance and hit.chance.sentence(),
-        "match": match
-        and {
-            "label_a": span_label(song, match.bars_a),
-            "label_b": span_label(hit.song, match.bars_b),
-            "seconds_a": match.seconds_a,
-            "seconds_b": match.seconds_b,
-            "transposition": match.transposition,
-            "commonplace": match.commonplace,
-        },
+        "match": hit.match and match_json(song, hit.song, hit.match),
     }
 
 

@@ -57,8 +57,14 @@ class Searcher:
         self, queries: Sequence[Song], wanted: int, progress: Progress = silent
     ) -> list[list[tuple[Work, float]]]:
         """For each query, its candidates and their scores, best first."""
+        candidates = self.candidates(queries, wanted, stage(progress, 0, 0.2))
+        return self.rank(queries, candidates, stage(progress, 0.2, 1))
+
+    def rank(
+        self, queries: Sequence[Song], candidates: Sequence[Sequence[Work]], progress: Progress
+    ) -> list[list[tuple[Work, float]]]:
         askers: dict[Work, list[int]] = defaultdict(list)
-        for index, works in enumerate(self.candidates(queries, wanted, stage(progress, 0, 0.2))):
+        for index, works in enumerate(candidates):
             for work in works:
                 askers[work].append(index)
 
@@ -67,7 +73,7 @@ class Searcher:
             return [pair_score(queries[index], song, self.model) for index in askers[work]]
 
         found: list[list[tuple[Work, float]]] = [[] for _ in queries]
-        for work, scores in self.each(list(askers), score, stage(progress, 0.2, 1)).items():
+        for work, scores in self.each(list(askers), score, progress).items():
             for index, value in zip(askers[work], scores, strict=True):
                 found[index].append((work, value))
         return [sorted(row, key=lambda pair: (-pair[1], pair[0].id)) for row in found]

@@ -14,6 +14,8 @@ from msim_gui.progress import Progress, silent, stage
 from msim_gui.song.labels import span_label
 from msim_gui.song.model import Song
 
+_FEW = 4  # candidates for each result
+
 
 def search_library(
     library: Library,
@@ -33,21 +35,25 @@ def search_library(
     if not len(query.song.notes):
         raise LibraryError(f"No note starts in {span_label(song, query.bars)} of {song.title}.")
     searcher = Searcher(library, model, before, exhaustive)
-    (ranked,) = searcher.scores([query.song], limit, stage(progress, 0, 0.9))
+    identity = searcher.model.identity
+    (works,) = searcher.candidates([query.song], limit, stage(progress, 0, 0.2))
+    scores: dict[Work, float] = {}
+    if len(works) > _FEW * limit:  # too many to keep a comparison of each
+        (ranked,) = searcher.rank([query.song], [works], stage(progress, 0.2, 0.95))
+        scores, works = dict(ranked), [work for work, _ in ranked[:limit]]
 
     def describe(work: Work, found: Song) -> Hit:
         return hit_of(searcher, query, work, found, compare(query.song, found, searcher.model))
 
-    best = [work for work, _ in ranked[:limit]]
-    hits = searcher.each(best, describe, stage(progress, 0.9, 1), with_source=True)
-    identity = searcher.model.identity
+    hits = searcher.each(works, describe, stage(progress, 0.95 if scores else 0.2, 1), True)
+    scores |= {work: hit.score for work, hit in hits.items()}
     return Search(
         song=song,
         bars=query.bars,
         model=identity,
-        scope=searcher.scope(len(ranked)),
-        results=tuple(hits.values()),
-        similar_count=sum(score >= identity.threshold for _, score in ranked),
+        scope=searcher.scope(len(scores)),
+        results=tuple(sorted(hits.values(), key=lambda hit: (-hit.score, hit.work.id))[:limit]),
+        similar_count=sum(score >= identity.threshold for score in scores.values()),
     )
 
 

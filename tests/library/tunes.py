@@ -7,19 +7,19 @@ from msim_gui.library.store import Library
 from msim_gui.song.write_midi import midi_bytes
 from tests.songs import line, song_of
 
-_SCALE = [55, 57, 59, 60, 62, 64, 65, 67, 69, 71, 72, 74, 76, 77]
-_RHYTHMS = [[1, 1, 1, 1], [1.5, 0.5, 1, 1], [0.5, 0.5, 1, 2], [1, 0.5, 0.5, 1.5, 0.5], [2, 1, 1]]
-
 
 def bars_of(seed, count):
-    """For each bar, its pitches and durations."""
+    """For each bar, its pitches and durations. Each seed has a scale and habits of its own."""
     rng, degree, bars = np.random.default_rng(seed), 7, []
+    scale = 52 + np.cumsum(rng.choice([1, 2, 2, 3], 14))
+    habits = rng.dirichlet(np.ones(7)) + 0.02
     for _ in range(count):
-        rhythm, pitches = _RHYTHMS[rng.integers(len(_RHYTHMS))], []
+        starts = rng.choice(np.arange(1, 8), rng.integers(3, 6), False, habits / habits.sum())
+        rhythm, pitches = (np.diff([0, *sorted(starts), 8]) / 2).tolist(), []
         for _ in rhythm:
             steps = [step for step in (-4, -3, -2, -1, 1, 2, 3, 4) if 0 <= degree + step < 14]
             degree += rng.choice(steps)
-            pitches.append(_SCALE[degree])
+            pitches.append(int(scale[degree]))
         bars.append((pitches, rhythm))
     return bars
 
