@@ -56,6 +56,7 @@ def _check_result(analysis: Analysis) -> None:
     )
     _check_shares(result.score, result.threshold, result.model.threshold, *result.weights.values())
     _check_chance(result.chance)
+    _require(abs(result.key_shift) < 128, "a map’s transposition is impossible")
     for image in (result.raw, result.strength, *result.heatmaps.values()):
         _require(image.shape == shape and image.dtype == np.float32, "a map does not fit the songs")
         _check_shares(image.min(), image.max())

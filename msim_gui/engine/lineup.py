@@ -61,7 +61,7 @@ def line_up(excerpts: Sequence[Excerpt], markings: Sequence[Marking]) -> list[Tr
         first, last = top.line.span(top.excerpt.bars)
         shown = (ours >= first) & (ours < last)
         ours, theirs = ours[shown], theirs[shown]
-        offsets = _steady(top.beats(ours) - track.beats(theirs))
+        offsets = _steady(top.beats(ours), track.beats(theirs))
         changes = np.flatnonzero(np.diff(offsets)) + 1
         if len(changes) or top.blanks:
             track.start += offsets[0] if len(offsets) else 0
@@ -88,19 +88,23 @@ def _wait_at_next_note(track: Track, tick: float, beats: float) -> None:
         track.wait(onsets[place - 1], onsets[place], beats)
 
 
-def _steady(offsets: np.ndarray) -> np.ndarray:
+def _steady(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
     """The offsets, to a sixteenth, with as few changes as are worth a blank (Viterbi's path)."""
+    offsets = ours - theirs
     if not len(offsets):
         return offsets
+    # A blank reads best after a long note or a rest.
+    gaps = np.maximum(np.diff(ours, prepend=ours[0]), np.diff(theirs, prepend=theirs[0]))
+    prices = _BLANK_COST + 0.4 - 0.2 * np.minimum(gaps, 4)
     values, counts = np.unique(np.round(offsets * 4) / 4, return_counts=True)
     values = values[np.argsort(-counts, kind="stable")[:_MOST_OFFSETS]]
     costs = np.zeros(len(values))
     came_from = []
-    for misfit in np.minimum(np.abs(offsets[:, None] - values), 1):
+    for misfit, price in zip(np.minimum(np.abs(offsets[:, None] - values), 1), prices, strict=True):
         best = costs.argmin()
-        stays = costs <= costs[best] + _BLANK_COST
+        stays = costs <= costs[best] + price
         came_from.append(np.where(stays, np.arange(len(values)), best))
-        costs = np.minimum(costs, costs[best] + _BLANK_COST) + misfit
+        costs = np.minimum(costs, costs[best] + price) + misfit
     path = [costs.argmin()]
     for choices in came_from[:0:-1]:
         path.append(choices[path[-1]])

@@ -70,7 +70,7 @@ def map_figure(
         if has_blanks:
             top = plot.bottom() + _AXIS_HEIGHT + 2
             painter.fillRect(QRectF(left, top + 1, 8, 8), colours.BLANK)
-            key = "Nothing to measure in this bar"
+            key = "Bars with nothing to measure"
             draw_text(painter, QRectF(left + 12, top, across, 10), key, colour=MUTED)
 
     return Figure(

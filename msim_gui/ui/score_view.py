@@ -125,13 +125,13 @@ class ScoreView(QWidget):
             self._jobs.cancel(self._channel)
             return
         size, density = self._paper.size(), self.devicePixelRatioF()
-        beat = float(self._layout.pages[self.page][0].start) if self._layout else 0.0
+        beat = float(self._layout.pages[self.page][0].start) if self._layout else None
 
         def work(_: Progress) -> tuple[ScreenLayout, int, Screenful]:
             from msim_gui.exhibits.notation.screen import ScreenLayout
 
             layout = ScreenLayout(known or make(), size, self._scale)
-            page = layout.page_at(beat)
+            page = layout.page_at(float(layout.score.first_shared) if beat is None else beat)
             return layout, page, layout.engrave(page, density)
 
         def done(made: tuple[ScreenLayout, int, Screenful]) -> None:

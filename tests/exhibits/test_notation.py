@@ -164,6 +164,14 @@ def test_a_long_passage_is_cut_off_and_says_so():
     assert "Not shown, but counted: A from bar" in text_of(pages[-1])
 
 
+def test_a_long_passage_starts_where_the_likeness_does():
+    song = song_of(line(60 + np.arange(4000) % 12, 0.5))
+    match = paired(song, song, [(i, i) for i in range(2000, 2016)])
+    (page,) = notation_pages(aligned_score(song, song, match), max_pages=1)
+    assert "Not shown, but counted: A from bar 1 to" in text_of(page)
+    assert " 251 " in text_of(page)
+
+
 def test_music21_reads_the_same_notes_from_the_musicxml():
     from music21 import converter
 

@@ -1,5 +1,7 @@
 """A score as figures for paper. Each page names its staves and has the legend and disclosure."""
 
+from fractions import Fraction
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
@@ -12,10 +14,10 @@ from msim_gui.exhibits.figure import (
     grid,
     paragraph,
 )
-from msim_gui.exhibits.notation.breaks import Span, break_score
+from msim_gui.exhibits.notation.breaks import break_score
 from msim_gui.exhibits.notation.marks import legend
 from msim_gui.exhibits.notation.score import Score
-from msim_gui.exhibits.notation.system import System, side_colour
+from msim_gui.exhibits.notation.system import System, side_colour, usual_height
 from msim_gui.progress import Progress, silent
 
 MAX_PAGES = 4
@@ -32,19 +34,24 @@ def notation_pages(
     max_pages: int = MAX_PAGES,
     progress: Progress = silent,
 ) -> list[Figure]:
-    """Pages cropped to their content. Only what fits is engraved; the last says what does not."""
+    """Pages cropped to their content. Only what fits is engraved; they say what does not."""
     head = heading(score, width)
     foot = grid([legend(width), paragraph(score.disclosure, width)], gap=2)
     room = height - head.height - foot.height - _GAP - _CUT_OFF
+    spans = break_score(score, width / _PRINT_SCALE)
     pages: list[list[Figure]] = [[]]
     used = 0.0
-    for span in break_score(score, width / _PRINT_SCALE):
+    if len(spans) > max_pages * (room // (usual_height(score) + _GAP)):
+        spans = [span for span in spans if span.end > score.first_shared]
+        if spans[0].start:
+            pages, used = [[_omitted(score, Fraction(0), spans[0].start, width)]], _CUT_OFF + _GAP
+    for span in spans:
         progress((len(pages) - 1) / max_pages, "Engraving")
         figure = System(score, span).figure
         figure = scaled(figure, min(_PRINT_SCALE, width / figure.width))
         if pages[-1] and used + figure.height > room:
             if len(pages) == max_pages:
-                pages[-1].append(paragraph(_cut_off(score, span), width, bold=True))
+                pages[-1].append(_omitted(score, span.start, spans[-1].end, width))
                 break
             pages.append([])
             used = 0.0
@@ -78,10 +85,11 @@ def heading(score: Score, width: float) -> Figure:
     return Figure(width, _LINE * len(score.staves), paint)
 
 
-def _cut_off(score: Score, first_omitted: Span) -> str:
-    rest = [
-        f"{staff.side} from {'bar ' * staff.barred}{bars[0].label}"
+def _omitted(score: Score, start: Fraction, end: Fraction, width: float) -> Figure:
+    parts = [
+        f"{staff.side} from {'bar ' * staff.barred}{bars[0].label} to {bars[-1].label}"
         for staff in score.staves
-        if (bars := staff.bars_between(first_omitted.start, staff.beat(staff.bars[-1].end)))
+        if (bars := staff.bars_between(start, end))
     ]
-    return f"The passage is too long to show whole. Not shown, but counted: {' and '.join(rest)}."
+    text = f"The passage is too long to show whole. Not shown, but counted: {' and '.join(parts)}."
+    return paragraph(text, width, bold=True)

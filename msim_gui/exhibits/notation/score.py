@@ -95,6 +95,12 @@ class Score:
     def disclosure(self) -> str:
         return " ".join((self.statement, *self.remarks))
 
+    @property
+    def first_shared(self) -> Fraction:
+        """The beat at which the likeness begins: a hand-picked passage may start long before."""
+        top = self.staves[0]
+        return next((top.beat(n.start) for n in top.notes if n.mark is Mark.SHARED), Fraction(0))
+
 
 def aligned_score(
     a: Song,
@@ -242,7 +248,9 @@ def _remarks(staves: list[Staff], tonics: list[Key] | None, chords: bool) -> tup
     if tonics:
         names = [key.name.split()[0] for key in tonics]
         each = " and ".join(f"{name} in {s.side}" for name, s in zip(names, staves, strict=True))
-        remarks.append(f"Scale degrees count from {names[0] if len(set(names)) == 1 else each}.")
+        remarks.append(
+            f"Scale degrees count from the note {names[0] if len(set(names)) == 1 else each}."
+        )
     if chords and (sides := [s.side for s in staves if not s.chords]):
         remarks.append(f"No chords were found in {' or '.join(sides)}.")
     if sides := [s.side for s in staves if s.chords and not s.excerpt.song.chords]:

@@ -22,7 +22,7 @@ from msim_gui.exhibits.notation.score import Score, Staff
 _MARGIN = 14.0  # for the staff's letter
 _LANE = 9.0  # one line of small text
 _LINKS = 13.0  # between staves
-_OTTAVA = 6.0  # the height of an octave sign
+_OTTAVA = 8.0  # the height of an octave sign
 _FARTHEST_LINK = 4  # beats
 _BLANK = QColor("#dfe2e6")
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
@@ -190,6 +190,9 @@ class System:
                 earlier = [head.centre.x() + 9 for head in row.heads if head.item.beat < end]
                 left = max([self.x_at(float(end - beats)) - SPACE, *earlier])
                 right = self.x_at(float(end)) - (1.8 * SPACE if end < self.span.end else 0)
+                if any(bar.end == ticks for bar in row.staff.bars_between(end - beats, end)):
+                    barlines = (x + _MARGIN for x in row.drawn.barlines)
+                    right = next((x for x in barlines if x > max(earlier, default=0) - 9), right)
                 box = QRectF(min(left, right - 4), row.line, max(right - left, 4), 4 * SPACE)
                 painter.fillRect(box, _BLANK)
 

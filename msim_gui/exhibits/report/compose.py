@@ -114,7 +114,7 @@ def _overview(chosen: Chosen) -> Table:
                 entry.name,
                 place(a, match.bars_a),
                 place(b, match.bars_b),
-                f"{counts.both:,} of {counts.notes_a:,} notes in A,\nof {counts.notes_b:,} in B",
+                f"{counts.both:,} of A’s {counted(counts.notes_a, 'note')}\nand B’s {counts.notes_b:,}",
                 score(match.score, threshold)
                 + ("\nbelow threshold" if match.score < threshold else ""),
                 chance(match),

@@ -15,7 +15,8 @@ from msim_gui.exhibits.report.words import inline, place, score
 from msim_gui.library.results import EarlierWork, PriorArt
 from msim_gui.song.labels import span_label
 
-_NOTATION_HEIGHT = 520  # leaves room on its page for a heading and a short caption
+_PAGES_OF_A_MATCH, _PAGES_OF_A_FINDING = 3, 20
+_NOTATION_HEIGHT = 540  # leaves room on its page for a heading and a short caption
 
 
 def finding_blocks(chosen: Chosen, entry: Entry, first: bool) -> Iterator[Block]:
@@ -37,7 +38,7 @@ def finding_blocks(chosen: Chosen, entry: Entry, first: bool) -> Iterator[Block]
         f"{entry.slug}-notation",
     )
     yield Table(
-        f"{entry.name} in numbers. Each can be checked against the notation.",
+        f"{entry.name} in numbers. Each can be checked by counting notes.",
         ("Measure", "Count", "What is counted"),
         tuple((row.label, row.value, row.meaning) for row in why.counts),
         (80, 145, 225),
@@ -62,7 +63,8 @@ def finding_blocks(chosen: Chosen, entry: Entry, first: bool) -> Iterator[Block]
 
 def _notation(chosen: Chosen, entry: Entry, work: EarlierWork | None = None) -> tuple[Figure, ...]:
     engraved = score_of(chosen.content, entry.finding, work)
-    return tuple(notation_pages(engraved, height=_NOTATION_HEIGHT))
+    most = _PAGES_OF_A_MATCH if chosen.automatic else _PAGES_OF_A_FINDING
+    return tuple(notation_pages(engraved, height=_NOTATION_HEIGHT, max_pages=most))
 
 
 def _prior_art(chosen: Chosen, entry: Entry, art: PriorArt) -> Iterator[Block]:

@@ -12,6 +12,7 @@ from msim_gui.exhibits.report.document import COLUMN_GAP, Block, Illustration, T
 from msim_gui.exhibits.report.words import chance, inline, place, score
 
 _MOST_LISTED = 12
+_MAPS_TO_A_FIGURE = 4
 
 
 def map_blocks(chosen: Chosen) -> Iterator[Block]:
@@ -32,33 +33,36 @@ def map_blocks(chosen: Chosen) -> Iterator[Block]:
         caption += " There are none, so the whole map is dark."
     if outlines:
         caption += " Boxes mark the passages of Table\u00a01."
-    mask = analysis_figure(analysis, result_map(analysis, MASK), outlines=outlines, tallest=330)
+    mask = analysis_figure(analysis, result_map(analysis, MASK), outlines=outlines, tallest=300)
     yield Illustration(caption, (mask,), "mask")
     if result.matches and not analysis.alone:
         yield _matches(analysis)
     voting = [result_map(analysis, key) for key in result.heatmaps]
-    yield Illustration(
-        "The maps on which the model’s scores rest. Each compares the bars in one respect, so "
-        "unrelated songs also have bright areas here.",
-        _small(analysis, voting),
-        "map",
-        columns=2,
-    )
+    voting.sort(key=lambda entry: -round(entry.weight or 0, 2))
     pinned = [pinned_map(analysis, entry) for entry in chosen.content.pinned]
+    yield Table(
+        "What each of the following maps compares, and its weight in the model.",
+        ("Map", "What it compares", "Weight"),
+        tuple((entry.label, entry.meaning, _weight(entry)) for entry in (*voting, *pinned)),
+        (115, 280, 55),
+    )
+    for start in range(0, len(voting), _MAPS_TO_A_FIGURE):
+        caption = (
+            "The model’s maps of less weight."
+            if start
+            else "The maps on which the model’s scores rest, by weight. Each compares the bars in "
+            "one respect, so unrelated songs also have bright areas here."
+        )
+        maps = _small(analysis, voting[start : start + _MAPS_TO_A_FIGURE])
+        yield Illustration(caption, maps, "map", columns=2)
     if pinned:
         caption = "Further maps chosen by the author. They do not vote: no score depends on them."
         yield Illustration(caption, _small(analysis, pinned), "pinned", columns=2)
-    yield Table(
-        "What each map compares, and its weight in the model.",
-        ("Map", "What it compares", "Weight"),
-        tuple((entry.label, entry.meaning, _weight(entry)) for entry in (*voting, *pinned)),
-        (130, 265, 55),
-    )
 
 
 def _small(analysis: Analysis, maps: Sequence[Map]) -> tuple[Figure, ...]:
     width = (PAGE_WIDTH - COLUMN_GAP) / 2
-    return tuple(analysis_figure(analysis, entry, width=width, tallest=150) for entry in maps)
+    return tuple(analysis_figure(analysis, entry, width=width, tallest=125) for entry in maps)
 
 
 def _weight(entry: Map) -> str:
@@ -79,7 +83,7 @@ def _matches(analysis: Analysis) -> Table:
         )
         for rank, match in enumerate(result.matches[:_MOST_LISTED], 1)
     ]
-    header = ("Rank", "Song A", "Song B", "Parts", "Score", "By chance")
+    header = ("Rank", "Song A", "Song B", "Parts of A and B", "Score", "By chance")
     shares = (34, 76, 76, 140, 40, 84)
     kept = [0, 1, 2, 3, 4, 5] if aligned else [0, 1, 2, 4]
     caption = "Every match that the model found, strongest first."
