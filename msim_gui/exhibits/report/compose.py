@@ -109,12 +109,13 @@ def _overview(chosen: Chosen) -> Table:
     for entry in chosen.entries:
         match = entry.finding.match
         counts = count_notes(a, b, match)
+        notes_a = counted(counts.notes_a, "note")
         rows.append(
             (
                 entry.name,
                 place(a, match.bars_a),
                 place(b, match.bars_b),
-                f"{counts.both:,} of A’s {counted(counts.notes_a, 'note')}\nand B’s {counts.notes_b:,}",
+                f"{counts.both:,} of A’s {notes_a}\nand B’s {counts.notes_b:,}",
                 score(match.score, threshold)
                 + ("\nbelow threshold" if match.score < threshold else ""),
                 chance(match),
