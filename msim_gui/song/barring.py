@@ -120,7 +120,7 @@ def _drums_agree(reading: Reading) -> bool:
     both = np.concatenate([kicks, snares])
     if len(both) < 16 or np.mean(np.abs(both - np.round(both)) < 2 * _ON_THE_BEAT) < 0.3:
         return False
-    return np.count_nonzero(kicks < 2 * _ON_THE_BEAT) >= np.count_nonzero(snares < 2 * _ON_THE_BEAT)
+    return bool(np.sum(kicks < 2 * _ON_THE_BEAT) >= np.sum(snares < 2 * _ON_THE_BEAT))
 
 
 def _downbeats_lie_elsewhere(reading: Reading, grid: BeatGrid) -> bool:
@@ -151,7 +151,7 @@ def _by_the_user(reading: Reading, settings: ReadSettings) -> Reading:
         length = along(end_of(reading), quarters, seconds)
         if not 0 <= settings.first_downbeat < length:
             raise SongError(f"the first downbeat must lie between 0 and {length:.2f} seconds")
-        downbeat = float(along(settings.first_downbeat, seconds, quarters))
+        downbeat = along(settings.first_downbeat, seconds, quarters)
         # A time typed to two decimals means the beat or the note that it is next to.
         onsets = reading.notes["onset"]
         for near in (round(downbeat * 4) / 4, onsets[np.abs(onsets - downbeat).argmin()]):

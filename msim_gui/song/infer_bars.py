@@ -49,25 +49,25 @@ def shifted_grid(reading: Reading, phase: float) -> BeatGrid:
 def grids_at_own_tempo(reading: Reading, onsets: np.ndarray) -> Iterator[BeatGrid]:
     """The beats that the onsets' steady pulse allows, whatever tempo the file states."""
     quarters, seconds = reading.clock.T
-    times = np.asarray(along(onsets, quarters, seconds))
+    times = along(onsets, quarters, seconds)
     pulse = steady_pulse(times)
     if pulse is None:
         return
-    old = np.asarray(along(pulse[:, 0], seconds, quarters))
+    old = along(pulse[:, 0], seconds, quarters)
     period = np.ptp(pulse[:, 0]) / np.ptp(pulse[:, 1])
     for pulses_in_beat in (0.5, 1, 2, 3, 4, 6, 8):
         if _BEAT_SECONDS[0] <= pulses_in_beat * period <= _BEAT_SECONDS[1]:
             new = pulse[:, 1] / pulses_in_beat
             oddness = 0.15 * np.log2(pulses_in_beat * period / _USUAL_BEAT) ** 2
-            for phase in beat_phases(np.asarray(along(onsets, old, new))):
+            for phase in beat_phases(along(onsets, old, new)):
                 yield _judged(reading, old, new - phase, oddness)
 
 
 def _judged(reading: Reading, old: np.ndarray, new: np.ndarray, oddness: float = 0) -> BeatGrid:
     notes = reading.notes.compress(~reading.is_drum)
     in_melody = notes["part"] == reading.melody
-    starts = np.asarray(along(notes["onset"], old, new))
-    ends = np.asarray(along(notes["onset"] + notes["duration"], old, new))
+    starts = along(notes["onset"], old, new)
+    ends = along(notes["onset"] + notes["duration"], old, new)
     first = int(np.floor(starts[0] + 0.125))
     count = int(np.ceil(min(ends.max(), starts[-1] + 8))) - first + 1
     limits.QUARTERS.check(count - 2)
@@ -77,7 +77,7 @@ def _judged(reading: Reading, old: np.ndarray, new: np.ndarray, oddness: float =
     # The network has never heard drums: they mark beats, and a snare is seldom on the first.
     drums = reading.notes.compress(reading.is_drum)
     for keys, downbeat_odds in ((KICKS, 0.5), (SNARES, -1.5)):
-        hits = np.asarray(along(drums["onset"][np.isin(drums["pitch"], keys)], old, new)) - first
+        hits = along(drums["onset"][np.isin(drums["pitch"], keys)], old, new) - first
         if len(hits) >= 16:
             on_beat = np.round(hits[np.abs(hits - np.round(hits)) < 0.1]).astype(np.intp)
             odds[on_beat[(on_beat >= 0) & (on_beat < count)]] += downbeat_odds

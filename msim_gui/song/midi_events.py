@@ -123,7 +123,7 @@ def _scan(
             if at >= stop:
                 at = stop + 1
                 break
-            status = np.int64(data[at])
+            status = int(data[at])
             if status < 0x80:
                 status = running
             else:
@@ -146,7 +146,7 @@ def _scan(
                 running = status
                 size = 1 if kind in (0xC0, 0xD0) else 2
                 if at + size <= stop:
-                    a, b = min(np.int64(data[at]), 127), min(np.int64(data[at + size - 1]), 127)
+                    a, b = min(int(data[at]), 127), min(int(data[at + size - 1]), 127)
                 at += size
                 wanted = kind == PROGRAM or (
                     kind == CONTROL and (a in (BANK, DATA_ENTRY, 120, 123) or 98 <= a <= 101)

@@ -142,6 +142,10 @@ class Song:
         return self.seconds(start), self.seconds(end)
 
 
+@overload
+def along(x: float, xs: np.ndarray, ys: np.ndarray) -> float: ...
+@overload
+def along(x: np.ndarray, xs: np.ndarray, ys: np.ndarray) -> np.ndarray: ...
 def along(x: float | np.ndarray, xs: np.ndarray, ys: np.ndarray) -> float | np.ndarray:
     """Piecewise-linear lookup that extends its first and last pieces."""
     piece = np.clip(np.searchsorted(xs, x, side="right") - 1, 0, len(xs) - 2)

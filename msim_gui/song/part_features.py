@@ -37,7 +37,7 @@ def _own_features(notes: np.ndarray, seconds_per_quarter: float) -> list[float]:
     return [
         tops.mean(),
         np.log(len(tops)),
-        np.count_nonzero(np.diff((onsets - onsets[0] + 0.1) // 4)) + 1,
+        len(np.unique((onsets - onsets[0] + 0.1) // 4)),
         np.log(len(notes) / len(tops)),
         np.mean(ends[:-1] - onsets[1:] > 0.2) if len(tops) > 1 else 0,
         min(tops.std() / 6, 2),

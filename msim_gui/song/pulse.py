@@ -30,7 +30,7 @@ def beat_phases(beats: np.ndarray, most: int = 4) -> list[float]:
     ring = np.concatenate([folded[-3:], folded, folded[:3]])
     heights = np.convolve(ring, [1, 2, 3, 4, 3, 2, 1], "valid")
     lowest = heights.max() / 5
-    phases = []
+    phases: list[float] = []
     while len(phases) < most and heights.max() > lowest:
         peak = int(heights.argmax())
         offsets = (beats - peak / _BINS + 0.5) % 1 - 0.5

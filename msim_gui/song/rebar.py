@@ -28,7 +28,7 @@ def on_bars(
     The first metre also runs backwards. The song then starts on the beat of its first note, as
     a pickup if that is no downbeat.
     """
-    onsets = np.asarray(along(reading.notes["onset"], old, new))
+    onsets = along(reading.notes["onset"], old, new)
     downbeat, metre = metres[0]
     length = bar_length(metre)
     silence = along(along(0.0, reading.clock[:, 1], reading.clock[:, 0]), old, new)
@@ -59,7 +59,7 @@ def _meeting_early_notes(
     early[-1] = False
     if not early.any():
         return old, new
-    return np.asarray(along(np.where(early, first, barlines), new, old)), barlines
+    return along(np.where(early, first, barlines), new, old), barlines
 
 
 def _remapped(reading: Reading, old: np.ndarray, new: np.ndarray) -> Reading:

@@ -42,7 +42,7 @@ def describe_parts(reading: Reading) -> tuple[Part, ...]:
         split = np.split(reading.notes.take(order), edges)
         notes = [split[index] for index in pitched]
         end = float(reading.barlines[-1])
-        features = part_features(notes, float(along(end, *reading.clock.T)) / end)
+        features = part_features(notes, along(end, *reading.clock.T) / end)
         hints = [_hint(reading.parts[index]) for index in pitched]
         melody = pitched[int(np.argmax(np.round(melody_odds(features) + hints, 6)))]
         for index, bass in zip(pitched, _low_lines(notes), strict=True):

@@ -94,7 +94,7 @@ def _examples(
     times = [np.sort(notes["onset"] + jitter), notes["onset"] + notes["duration"], downbeats]
     for is_right, (scale, shift) in [(True, right), (False, wrong)][: rng.integers(1, 3)]:
         starts, ends, marks = (
-            np.asarray(along(t, beats, np.arange(len(beats)))) * scale + shift for t in times
+            along(t, beats, np.arange(len(beats))) * scale + shift for t in times
         )
         origin = np.floor(starts[0] + 0.125)
         count = int(np.ceil(ends.max() - origin)) + 1

@@ -40,7 +40,7 @@ def band_around(
         second = melody[rng.random(len(melody)) < rng.choice([0.2, 0.5, 1])].copy()
         second["pitch"] -= rng.choice([12, 4, 3])
         melody = in_order(np.concatenate([melody, second]))
-    chords = []
+    chords: list[list[int]] = []
     for start in np.arange(0, harmony["onset"][-1], 2):
         heard = harmony[(harmony["onset"] >= start - 0.1) & (harmony["onset"] < start + 1.9)]
         classes = list(dict.fromkeys(np.sort(heard["pitch"]) % 12))[:4]
@@ -59,7 +59,7 @@ def _generated(kind: str, chords: list[list[int]], rng: np.random.Generator) -> 
     riff = rng.choice(chords[len(chords) // 2] + chords[len(chords) // 3], 32)
     playing = rng.random(len(chords) // 16 + 1) < (1 if kind == "bass" else rng.uniform(0.2, 1.3))
     playing[rng.integers(len(playing))] = True
-    rows = []
+    rows: list[tuple[float, ...]] = []
     for bar in range(len(chords) // 2):
         for place, (at, length) in enumerate(zip(rhythm, lengths, strict=True)):
             chord = chords[2 * bar + int(at >= 2)]

@@ -73,8 +73,7 @@ class PartChoices(QWidget):
         return {"parts": parts, "top_line": self.top_line.isChecked()}
 
     def _items(self) -> list[QTreeWidgetItem]:
-        root = self.list.invisibleRootItem()
-        return [root.child(index) for index in range(root.childCount())]
+        return self.list.findItems("", Qt.MatchFlag.MatchContains)
 
     def _choose(self, *roles: Role) -> None:
         with QSignalBlocker(self):
@@ -93,14 +92,16 @@ class BarChoices(QWidget):
         self.automatic.setToolTip("The file's barlines, unless its notes do not fit them")
         self.own = QRadioButton("The &file's own")
         self.by_hand = QRadioButton("Set by &hand")
-        self.beats = QSpinBox(minimum=1, maximum=MOST_BEATS, keyboardTracking=False)
+        self.beats = QSpinBox(minimum=1, maximum=MOST_BEATS)
         self.beats.setAccessibleName("Beats in a bar")
         self.unit = QComboBox()
         self.unit.addItems([str(unit) for unit in BEAT_UNITS])
         self.unit.setAccessibleName("Note value of the beat")
-        self.downbeat = QDoubleSpinBox(decimals=3, suffix=" s", keyboardTracking=False)
+        self.downbeat = QDoubleSpinBox(decimals=3, suffix=" s")
         self.downbeat.setAccessibleName("First downbeat, in seconds")
         self.downbeat.setToolTip("The arrows step by a quarter note. Or click a note below.")
+        self.beats.setKeyboardTracking(False)
+        self.downbeat.setKeyboardTracking(False)
         for choice in (self.automatic, self.own, self.by_hand):
             choice.toggled.connect(self._choice_made)
         for edited in (self.beats.valueChanged, self.unit.activated, self.downbeat.valueChanged):
