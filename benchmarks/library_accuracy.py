@@ -120,8 +120,8 @@ class Trials:
                 yield (
                     f"Originality, {model}, {group}: {sum(p.similar_count > 0 for p in pieces)} of "
                     f"{len(pieces)} have a source at the threshold; best score, median "
-                    f"{statistics.median(scores):.2f}, highest {max(scores):.2f} ({pieces[0].name}, "
-                    f"{Path(best.path).name}); mean share of bars matched {share:.0%}"
+                    f"{statistics.median(scores):.2f}, highest {max(scores):.2f} "
+                    f"({pieces[0].name}, {Path(best.path).name}); mean share of bars matched {share:.0%}"
                 )
 
     def _library(self, name: str) -> Library:

@@ -32,22 +32,22 @@ OVERLAP = LANES
 _NEVER = -10_000
 
 # In nats.
-P = dict(
-    base=0.35,
-    surprise=0.45,
-    echo=0.3,
-    stock=0.0,
-    rhythm=0.3,
-    slope=0.35,
-    floor=1.0,
-    skip=0.9,
-    swap=1.0,
-    prior=1.0,
-    size=1.0,
-    cap=4.0,
-    r0=0.1,
-    rare=0.0,
-)
+P = {
+    "base": 0.35,
+    "surprise": 0.45,
+    "echo": 0.3,
+    "stock": 0.0,
+    "rhythm": 0.3,
+    "slope": 0.35,
+    "floor": 1.0,
+    "skip": 0.9,
+    "swap": 1.0,
+    "prior": 1.0,
+    "size": 1.0,
+    "cap": 4.0,
+    "r0": 0.1,
+    "rare": 0.0,
+}
 
 
 class MelodyScreen:

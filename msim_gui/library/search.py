@@ -65,5 +65,5 @@ def hit_of(searcher: Searcher, query: Cut, work: Work, song: Song, result: Compa
         similar=result.similar,
         strength=result.strength,
         match=query.placed(result.candidates[0]) if result.candidates else None,
-        chance=result.chance and LibraryChance(result.chance, len(searcher.works)),
+        chance=LibraryChance(result.chance, len(searcher.works)) if result.chance else None,
     )

@@ -62,7 +62,7 @@ def bar_slices(song: Song) -> np.ndarray:
     for name, values in bar_features(song, PAPER_FEATURES).items():
         empty = np.zeros(len(values), bool)
         if values.ndim == 2:
-            empty = ~values.any(axis=1)
+            empty |= ~values.any(axis=1)
             above = SLICES * (1 - values.cumsum(axis=1, dtype=np.float32)[:, :_WIDEST])
             # Each bin adds to a slice's mean the share of the slice that lies above the bin.
             values = np.clip(above[:, None] - np.arange(SLICES, dtype=np.float32)[:, None], 0, 1)

@@ -89,10 +89,8 @@ class OriginalityPage(QWidget):
         )
         sources.setOrientation(Qt.Orientation.Vertical)
         pieces = card(column(self.table, margins=(4, 4, 4, 4)))
-        self.picture = QLabel(
-            accessibleName="Gallery",
-            alignment=Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop,
-        )
+        self.picture = QLabel(alignment=Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+        self.picture.setAccessibleName("Gallery")
         self.picture.setStyleSheet("QLabel { background: white; }")
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(self.picture)

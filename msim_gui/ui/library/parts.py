@@ -34,15 +34,18 @@ class SearchOptions(QWidget):
     def __init__(self, window: LibraryWindow, *, with_model: bool, exhaustive: bool) -> None:
         super().__init__()
         self._window, self._chosen = window, False
-        self.model = QComboBox(accessibleName="Model")
+        self.model = QComboBox()
+        self.model.setAccessibleName("Model")
         self.model.activated.connect(lambda: setattr(self, "_chosen", True))
         self.dated = QCheckBox("Only before")
         self.dated.setToolTip(plain_tip("Works that have no year are left out."))
-        self.year = QSpinBox(accessibleName="Year", minimum=YEARS[0], maximum=YEARS[-1])
+        self.year = QSpinBox(minimum=YEARS[0], maximum=YEARS[-1])
+        self.year.setAccessibleName("Year")
         self.year.setValue(date.today().year)
         self.year.setEnabled(False)
         self.dated.toggled.connect(self.year.setEnabled)
-        self.exhaustive = QCheckBox("Compare every work", checked=exhaustive)
+        self.exhaustive = QCheckBox("Compare every work")
+        self.exhaustive.setChecked(exhaustive)
         self.exhaustive.setToolTip(
             plain_tip("Slower. Otherwise the library’s index picks the likeliest works to compare.")
         )
@@ -123,7 +126,9 @@ def side_by_side(left: QWidget, right: QWidget, share: float = 0.5) -> QSplitter
 
 
 def plain_table(name: str) -> QTableView:
-    table = QTableView(accessibleName=name, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+    table = QTableView(showGrid=False, wordWrap=False)
+    table.setAccessibleName(name)
+    table.setTabKeyNavigation(False)
     table.setFrameShape(QTableView.Shape.NoFrame)
     table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     table.verticalHeader().hide()

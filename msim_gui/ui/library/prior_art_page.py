@@ -35,7 +35,8 @@ class PriorArtPage(QWidget):
         self._subject: tuple[Analysis, Finding] | None = None
         self.result: PriorArt | None = None
         self._starts_when_read = False
-        self.findings = QComboBox(accessibleName="Finding", minimumContentsLength=38)
+        self.findings = QComboBox(minimumContentsLength=38)
+        self.findings.setAccessibleName("Finding")
         self.options = SearchOptions(window, with_model=False, exhaustive=True)
         self.start = button("Search", self._search, role="primary")
         self.keep = button("Keep in case", self._toggle_kept, _KEEP_TIP)
@@ -193,5 +194,5 @@ def _entry(art: PriorArt, work: EarlierWork) -> Entry:
     verdict = f"as close as {other}" if work.as_close else f"less close than {other}"
     passage = f"Its {span_label(work.song, work.match.bars_b)} · {verdict}"
     return Entry(
-        work.credit, (passage,), work.match.score, work.as_close, (work.credit,), kept=False
+        work.credit, (passage,), work.match.score, work.as_close, (work.credit,), choosable=True
     )

@@ -26,7 +26,7 @@ class Entry:
     strong: bool
     tip: tuple[str, ...] = ()
     mask: np.ndarray | None = None
-    kept: bool | None = None  # None where there is nothing to choose
+    choosable: bool = False  # for the report
 
 
 def hit_entry(song: Song, hit: Hit) -> Entry:
@@ -98,7 +98,7 @@ class ResultRow(QWidget):
         texts = [ElidedLabel("heading"), *(ElidedLabel("muted") for _ in entry.lines)]
         for widget, text in zip(texts, (entry.title, *entry.lines), strict=True):
             widget.setText(text)
-        self.keep = QCheckBox("In report", checked=bool(entry.kept))
+        self.keep = QCheckBox("In report")
         self.keep.clicked.connect(owner.kept_changed)
         self.play = icon_button("play", "Play both passages", lambda: ask(owner.play_asked))
         self.open = button("Open", lambda: ask(owner.open_asked), "Show this pair in the main view")
@@ -109,7 +109,7 @@ class ResultRow(QWidget):
                 *([] if entry.mask is None else [_thumbnail(entry.mask)]),
                 (column(*texts, spacing=1), 1),
                 label(f"{entry.score:.2f}", "heading" if entry.strong else "muted", scale=1.2),
-                *([] if entry.kept is None else [self.keep]),
+                *([self.keep] if entry.choosable else []),
                 self.play,
                 self.open,
                 spacing=10,
@@ -120,7 +120,8 @@ class ResultRow(QWidget):
 
 def _thumbnail(mask: np.ndarray) -> QLabel:
     width, height = _THUMBNAIL
-    picture = QLabel(accessibleName="Similarity mask")
+    picture = QLabel()
+    picture.setAccessibleName("Similarity mask")
     picture.setPixmap(
         QPixmap(map_image(shrunk(mask, height // 2, width // 2)).scaled(width, height))
     )

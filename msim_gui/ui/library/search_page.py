@@ -30,7 +30,8 @@ class SearchPage(QWidget):
         self._window, self._case = window, window.main.case
         self.result: Search | None = None
         self._queries: list[tuple[Song, range | None]] = []
-        self.query = QComboBox(accessibleName="What to search for", minimumContentsLength=38)
+        self.query = QComboBox(minimumContentsLength=38)
+        self.query.setAccessibleName("What to search for")
         self.query.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )

@@ -41,7 +41,8 @@ class StarterDialog(QDialog):
         grid.setColumnMinimumWidth(0, 320)
         grid.setColumnStretch(1, 1)
         for number, collection in enumerate(collections):
-            box = QCheckBox(menu_text(collection.name), checked=not collection.restricted)
+            box = QCheckBox(menu_text(collection.name))
+            box.setChecked(not collection.restricted)
             box.setAccessibleDescription(collection.terms)
             box.toggled.connect(self._enable)
             self.boxes[collection.key] = box

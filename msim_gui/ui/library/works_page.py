@@ -77,7 +77,8 @@ class WorksPage(QWidget):
         heading = row(self._skipped_title, None, forget, margins=(6, 0, 0, 0))
         self._skipped = card(column(heading, skipped, spacing=0, margins=(4, 4, 4, 4)))
 
-        self.filter = QLineEdit(placeholderText="Filter", accessibleName="Filter the works")
+        self.filter = QLineEdit(placeholderText="Filter")
+        self.filter.setAccessibleName("Filter the works")
         self.filter.setClearButtonEnabled(True)
         self.filter.setFixedWidth(220)
         self.resume = button("Resume adding", self._add_next, role="primary")
@@ -207,7 +208,8 @@ class WorksPage(QWidget):
         self._shelf.change(lambda library: library.edit(work, **{title.lower(): text}))
 
     def _remove(self) -> None:
-        spans = self.table.selectionModel().selection()
+        selection = self.table.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         numbers = {n for span in spans for n in range(span.top(), span.bottom() + 1)}
         if works := [self.rows.shown[number] for number in sorted(numbers)]:
             what = f"“{works[0].title}”" if len(works) == 1 else counted(len(works), "work")
