@@ -24,6 +24,11 @@ class Map:
     undefined: tuple[np.ndarray, np.ndarray] | None = None  # bars of A and of B, drawn blank
     weight: float | None = None  # None for the ensemble's own maps and for pinned ones
     threshold: float | None = None  # the mask's: lower values count as 0
+    shift_note: str = ""  # how B was transposed for this map, if it was
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} ({self.shift_note})" if self.shift_note else self.label
 
     @property
     def values(self) -> np.ndarray:
@@ -46,6 +51,7 @@ class Map:
 
 def result_map(analysis: Analysis, key: str) -> Map:
     """One of ENSEMBLE_MAPS, or of the result's heatmaps."""
+    from msim_gui.engine.explain import shift_note
     from msim_gui.engine.map_names import map_label, map_meaning
 
     result = analysis.result
@@ -53,6 +59,7 @@ def result_map(analysis: Analysis, key: str) -> Map:
         return Map(key, *ENSEMBLE_MAPS[key], result.strength, threshold=result.threshold)
     if key in ENSEMBLE_MAPS:
         return Map(key, *ENSEMBLE_MAPS[key], getattr(result, key))
+    shift = shift_note(result, key)
     return Map(
         key,
         map_label(key),
@@ -60,6 +67,7 @@ def result_map(analysis: Analysis, key: str) -> Map:
         result.heatmaps[key],
         result.undefined.get(key),
         result.weights.get(key),
+        shift_note=shift,
     )
 
 

@@ -5,10 +5,10 @@ from math import ceil, floor
 import numpy as np
 
 from msim_gui.case.analysis import Analysis
-from msim_gui.engine.result import Match
-from msim_gui.library.results import counted
+from msim_gui.engine.result import Chance, Match
 from msim_gui.song.labels import bar_label, span_label, span_times
 from msim_gui.song.model import Barring, Song
+from msim_gui.song.reading import counted
 
 _LONG_LIST = 20  # A model lists only its best candidates.
 _TICK_STEPS = (1, 2, 4, 8, 16, 20, 40, 50, 100, 200, 500, 1000, 2000, 5000)
@@ -33,9 +33,9 @@ def evidence(analysis: Analysis, *, brief: bool = False) -> str:
     best = result.candidates[0]
     if brief and result.chance:
         which = "Strongest" if result.similar else "Closest"
-        unrelated = "" if result.chance.one_in < 1.5 else " unrelated pairs"
-        stock = " It is commonplace." if best.commonplace else ""
-        return f"{which}: {result.score:.2f}, reached by {result.chance.brief()}{unrelated}.{stock}"
+        share = "Most" if _is_usual(result.chance) else result.chance.brief().capitalize()
+        stock = ", and commonplace" if best.commonplace else ""
+        return f"{which}: {result.score:.2f}{stock}. {share} unrelated pairs score as high."
     text = (
         f"{'Strongest' if result.similar else 'Closest'}: "
         f"{match_bars(analysis.a, analysis.b, best)}"
@@ -43,6 +43,15 @@ def evidence(analysis: Analysis, *, brief: bool = False) -> str:
         f"score {result.score:.2f} against a threshold of {result.threshold:.2f}."
     )
     return f"{text} {result.chance.sentence()}" if result.chance else text
+
+
+def chance_note(chance: Chance) -> str:
+    """A few words for a row of a list."""
+    return "Expected by chance" if _is_usual(chance) else f"Chance: {chance.brief()}"
+
+
+def _is_usual(chance: Chance) -> bool:
+    return chance.one_in < 1.5
 
 
 def one_line_finding(analysis: Analysis) -> str:
@@ -77,7 +86,7 @@ def match_relation(match: Match) -> str:
     if match.part_a is None:
         return ""
     shift = match.transposition
-    text = "same pitch"
+    text = "not transposed"
     if shift:
         octaves, rest = divmod(abs(shift), 12)
         size = counted(abs(shift), "semitone") if rest else counted(octaves, "octave")
@@ -104,7 +113,9 @@ def axis_ticks(song: Song, start: float, end: float, most: int) -> list[tuple[in
     step = next((s for s in _TICK_STEPS if len(bars) <= s * max(most, 1)), _TICK_STEPS[-1])
     numbers = song.bars["number"][bars]
     ticks: list[int] = []
-    round_numbers = bars[((numbers % step == 0) & (numbers > 0)) | (bars == 0)].tolist()
+    round_numbers = bars[
+        ((numbers % step == 0) & (numbers > 0)) | ((bars == 0) & (step != 2))
+    ].tolist()
     for bar in round_numbers if len(round_numbers) > 1 else bars[::step].tolist():
         if not ticks or bar - ticks[-1] >= step * 0.7:  # repeats can bring two close together
             ticks.append(bar)

@@ -19,6 +19,7 @@ GROUPS = MELODY, PITCH, HARMONY, RHYTHM, TEXTURE = (
     "Rhythm and beat",
     "Texture",
 )
+FIFTHS = "Folded Fifths Pitch Class Histogram"  # of the paper's four, the one that depends on key
 METRICS = {
     "emd": "Earth mover's",
     "manhattan": "Manhattan",
@@ -141,7 +142,7 @@ _ALL = (
         bins=_numbers(range(12)),
     ),
     Feature(
-        "Folded Fifths Pitch Class Histogram",
+        FIFTHS,
         "Folded fifths",
         "How often each note name occurs, round the circle of fifths.",
         PITCH,
@@ -375,7 +376,7 @@ _ALL = (
 FEATURES = {feature.name: feature for feature in _ALL}
 PAPER_FEATURES = (
     "Melodic Interval Histogram",
-    "Folded Fifths Pitch Class Histogram",
+    FIFTHS,
     "Wrapped Vertical Interval Histogram",
     "Distance Between Two Most Common Vertical Intervals",
 )

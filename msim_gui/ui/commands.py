@@ -94,6 +94,7 @@ def _view(window: MainWindow) -> dict[str, QAction]:
         "next": add("&Next match", partial(selecting.step, 1), "N"),
         "previous": add("&Previous match", partial(selecting.step, -1), "P"),
         "next map": add("Next &map in the large pane", None, "M"),
+        "next group": add("Next group of &voting maps", None, "V"),
         "roll": add("Notation or piano &roll", None, "R"),
     }
     menu.addSeparator()

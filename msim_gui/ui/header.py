@@ -10,9 +10,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSlider, QWidget
 
 from msim_gui.case.state import Change
-from msim_gui.library.results import counted
 from msim_gui.song.labels import clock_time
 from msim_gui.song.model import Barring, Song
+from msim_gui.song.reading import counted
 from msim_gui.ui.icons import icon
 from msim_gui.ui.model_chooser import ModelChooser
 from msim_gui.ui.opening import dropped_files

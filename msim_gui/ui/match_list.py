@@ -6,18 +6,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QTreeWidget,
-    QTreeWidgetItem,
-)
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from msim_gui.case.records import Selection
 from msim_gui.case.state import Change
 from msim_gui.engine.explain import COMMONPLACE
 from msim_gui.engine.result import Match
-from msim_gui.exhibits.labels import match_bars, match_parts, match_relation
-from msim_gui.library.results import counted
+from msim_gui.exhibits.labels import chance_note, match_bars, match_parts, match_relation
 from msim_gui.song.labels import span_times
+from msim_gui.song.reading import counted
 from msim_gui.ui.match_rows import Entry, Index, MatchRows
 from msim_gui.ui.widgets import plain_tip
 
@@ -134,7 +131,7 @@ class MatchList(QTreeWidget):
 
     def _lines(self, match: Match) -> tuple[str, ...]:
         a, b = self._case.a, self._case.b
-        chance = f"Chance: {match.chance.brief()}" if match.chance else ""
+        chance = chance_note(match.chance) if match.chance else ""
         relation = match_relation(match)
         facts = match_parts(a, b, match), relation[:1].upper() + relation[1:], chance
         lines = tuple(filter(None, facts))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
 from msim_gui.case.state import Case, Change
-from msim_gui.engine.explain import Contribution
+from msim_gui.engine.explain import Contribution, percent
 from msim_gui.engine.map_names import map_label
 from msim_gui.exhibits.figure import Figure
 from msim_gui.exhibits.histograms import contributions_figure
@@ -117,11 +117,9 @@ class Contributions(QWidget):
         selection = self._case.selection
         shares = selection.match.contributions if selection and selection.match else {}
         self.shares = [Contribution(name, map_label(name), share) for name, share in shares.items()]
-        self.setAccessibleDescription(", ".join(f"{c.label} {c.share:.0%}" for c in self.shares))
-        silent = [each for each in self.shares if abs(each.share) < 0.005]
-        if len(silent) > 1:
-            self.shares = [each for each in self.shares if each not in silent]
-            self.shares.append(Contribution("", f"{len(silent)} other maps", 0.0))
+        self.setAccessibleDescription(
+            ", ".join(f"{each.label} {percent(each.share)}" for each in self.shares)
+        )
         if self.shares:  # While the next selection is being aligned, the list above stays still.
             self.setFixedHeight(round(self._figure().height * _CHART_SCALE) + 5)
         elif selection is None:

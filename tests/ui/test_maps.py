@@ -7,6 +7,8 @@ from PySide6.QtCore import QPointF
 from msim_gui.case.analysis import analyse
 from msim_gui.case.records import PinnedMap, View
 from msim_gui.case.state import Content
+from msim_gui.engine.map_names import ALIGNMENT
+from msim_gui.engine.model import load_model
 from msim_gui.engine.result import Match
 from msim_gui.exhibits.colours import BLANK, colour_of
 from msim_gui.features.registry import PAPER_FEATURES
@@ -72,7 +74,7 @@ def listed(window):
 
 def test_every_pane_draws_its_own_values_on_the_fixed_scale(opened):
     opened.case.select(None)
-    panes = opened.workspace.maps.feature_panes
+    panes = opened.workspace.maps.voting.feature_panes
     assert [pane.map.key for pane in panes] == list(PAPER_FEATURES)
     for pane in panes:
         for bars in ((6, 18), (20, 9), (30, 33)):
@@ -82,7 +84,7 @@ def test_every_pane_draws_its_own_values_on_the_fixed_scale(opened):
 
 
 def test_undefined_bars_are_blank(long):
-    _, other, blanked, _ = long.workspace.maps.feature_panes
+    _, other, blanked, _ = long.workspace.maps.voting.feature_panes
     assert colour_at(blanked, 65, 100) == BLANK
     assert BLANK not in (colour_at(blanked, 90, 100), colour_at(other, 65, 100))
 
@@ -93,6 +95,35 @@ def test_the_large_pane_can_show_every_map_that_votes(opened):
         seen.append(maps.mask_pane.map.key)
         key(opened, "M")
     assert set(seen) == {"mask", "raw", "weighted_sum", *opened.case.result.weights}
+
+
+def test_the_alignment_maps_are_a_click_away_or_beside_the_others_if_there_is_room(opened):
+    voting = opened.workspace.maps.voting
+
+    def on_show():
+        settle(opened)
+        panes = (*voting.feature_panes, *voting.alignment_panes)
+        return tuple(pane.map.key for pane in panes if pane.isVisible())
+
+    assert on_show() == PAPER_FEATURES
+    opened.resize(1920, 1040)
+    assert on_show() == (*PAPER_FEATURES, *ALIGNMENT)
+    click(voting.tabs, voting.tabs.tabRect(1).center())
+    opened.resize(1366, 700)
+    assert on_show() == ALIGNMENT
+    drag_cells(voting.panes[0], (2, 4), (10, 20))
+    assert selected(opened) == (range(2, 11), range(4, 21))
+    opened.songs.use_model(load_model("paper"))
+    assert (on_show(), voting.tabs.isVisible()) == (PAPER_FEATURES, False)
+
+
+def test_the_fifths_map_says_that_b_is_transposed_for_it(window, staged):
+    result = replace(staged.result, key_shift=-2)
+    window.case.open(Content(replace(staged, result=result)))
+    titles = [pane.canvas.accessibleName() for pane in window.workspace.maps.panes]
+    assert [title for title in titles if "semitone" in title] == [
+        "Map: Folded fifths (B raised 2 semitones)"
+    ]
 
 
 def test_hovering_one_map_marks_all_and_reads_out_every_value(opened):
@@ -109,7 +140,7 @@ def test_hovering_one_map_marks_all_and_reads_out_every_value(opened):
 
 
 def test_a_drag_highlights_while_it_lasts_and_selects_when_it_ends(opened):
-    pane, before = opened.workspace.maps.feature_panes[1], opened.case.selection
+    pane, before = opened.workspace.maps.voting.feature_panes[1], opened.case.selection
     press(pane.canvas, cell(pane, 20, 9))
     move(pane.canvas, cell(pane, 12, 3))
     assert (opened.case.brush.bars_a, opened.case.selection) == (range(12, 21), before)
@@ -124,7 +155,7 @@ def test_a_drag_highlights_while_it_lasts_and_selects_when_it_ends(opened):
 
 def test_a_click_selects_the_match_there_or_else_that_pair_of_bars(long):
     maps = long.workspace.maps
-    click_cell(maps.feature_panes[0], 30, 104)
+    click_cell(maps.voting.feature_panes[0], 30, 104)
     assert selected(long) == (VERSE.bars_a, VERSE.bars_b)
     assert long.workspace.sidebar.matches.currentItem().toolTip(0).count("bars 21–36") == 1
     click_cell(maps.mask_pane, 168, 18)

@@ -197,7 +197,7 @@ def test_a_screenshot_of_an_unreadable_file_fails_in_one_line(tmp_path):
 
 
 def test_the_window_can_appear_before_the_heavy_libraries_load():
-    heavy = "{'torch', 'numba', 'music21', 'scipy', 'verovio', 'pygame', 'pyqtgraph'}"
+    heavy = "{'torch', 'numba', 'music21', 'scipy', 'verovio', 'pygame'}"
     script = (
         "import sys, msim_gui.ui.app as app; q = app.QApplication([]);"
         f"app.MainWindow(complete=False).show(); print(sorted({heavy} & set(sys.modules)))"

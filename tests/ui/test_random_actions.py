@@ -163,7 +163,7 @@ class User:
         assert len(maps.pinned_panes) == len(case.pinned)
         for pane in maps.panes:
             assert pane.map.source.shape == (case.a.bar_count, case.b.bar_count)
-        for pane in maps.feature_panes:
+        for pane in maps.voting.feature_panes:
             assert pane.map.source is case.result.heatmaps[pane.map.key]
         entries = window.workspace.sidebar.matches.entries
         assert [e.match.score for e in entries if e.rank] == [m.score for m in case.result.matches]

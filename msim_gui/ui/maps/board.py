@@ -6,20 +6,22 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QMenu, QScrollArea, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QScrollArea, QWidget
 
 from msim_gui.case.maps import ENSEMBLE_MAPS, MASK, Map, pinned_map, result_map
 from msim_gui.case.state import Change
 from msim_gui.engine.map_names import map_label
-from msim_gui.features.registry import FEATURES, PAPER_FEATURES
 from msim_gui.ui.export_actions import add_map_actions
 from msim_gui.ui.maps.pane import MapPane
+from msim_gui.ui.maps.voting import VotingMaps
 from msim_gui.ui.widgets import action_button, column, icon_button, plain_tip, row
 
 if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
 
 _PINNED = "pinned maps"
+_ROOMY = 1250  # pixels of width, from which eight small maps are readable
 
 
 class MapBoard(QFrame):
@@ -38,14 +40,9 @@ class MapBoard(QFrame):
             action_button(window.commands[name], name) for name in ("zoom out", "zoom in", "fit")
         ]
         self.mask_pane.set_controls(self.switch, *zoom)
-        self.feature_panes = [self._pane() for _ in PAPER_FEATURES]
+        self.voting = VotingMaps(self._pane, window.settings)
         self.pinned_panes: list[MapPane] = []
 
-        grid = QGridLayout()
-        grid.setHorizontalSpacing(12)
-        grid.setVerticalSpacing(4)
-        for index, pane in enumerate(self.feature_panes):
-            grid.addWidget(pane, *divmod(index, 2))
         self._pinned_column, pinned_page = column(spacing=4), QWidget()
         pinned_page.setLayout(self._pinned_column)
         self._pinned_area = QScrollArea(widgetResizable=True)
@@ -54,17 +51,27 @@ class MapBoard(QFrame):
         self._pinned_area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._pinned_area.setMinimumWidth(165)
         self._pinned_area.hide()
-        panes = (self.mask_pane, 9), (grid, 12), (self._pinned_area, 6)
-        self.setLayout(row(*panes, spacing=14, margins=(8, 6, 8, 5)))
+        panes = (self.mask_pane, 9), (self.voting, 12), (self._pinned_area, 6)
+        self._row = row(*panes, spacing=14, margins=(8, 6, 8, 5))
+        self.setLayout(self._row)
 
         self.switch.currentIndexChanged.connect(self._show_large)
         window.commands["next map"].triggered.connect(self._next_map)
+        window.commands["next group"].triggered.connect(self.voting.next_group)
+        self.voting.tabs.currentChanged.connect(self._share_width)
         window.playback.moved.connect(self._marks_changed)
         window.case.subscribe(self._case_changed)
 
     @property
     def panes(self) -> list[MapPane]:
-        return [self.mask_pane, *self.feature_panes, *self.pinned_panes]
+        return [self.mask_pane, *self.voting.panes, *self.pinned_panes]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.voting.set_roomy(self.width() >= _ROOMY)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        self._row.setStretchFactor(self.voting, 20 if len(self.voting.panes) > 4 else 12)
 
     def _pane(self, *, large: bool = False) -> MapPane:
         pane = MapPane(self._window, large=large)
@@ -93,21 +100,16 @@ class MapBoard(QFrame):
 
     def _show_result(self) -> None:
         analysis = self._case.analysis
+        self.voting.show_analysis(analysis)
+        self._share_width()
+        weights = analysis.result.weights if analysis else {}
         names = list(analysis.result.heatmaps) if analysis else []
-        ranked = sorted(names, key=lambda name: (name not in PAPER_FEATURES, name not in FEATURES))
-        beside = dict(enumerate(ranked[: len(self.feature_panes)]))
-        for index, pane in enumerate(self.feature_panes):
-            pane.show_map(
-                result_map(analysis, beside[index]) if analysis and index in beside else None
-            )
-            pane.canvas.setVisible(index in beside)
-
         chosen = self.switch.currentData()
         self.switch.blockSignals(True)
         self.switch.clear()
         for key, (text, _) in ENSEMBLE_MAPS.items():
             self.switch.addItem(text, key)
-        for key in [*ranked[len(beside) :], *beside.values()]:
+        for key in sorted(names, key=lambda name: -round(weights.get(name, 0), 2)):
             self.switch.addItem(map_label(key), key)
         self.switch.setCurrentIndex(max(self.switch.findData(chosen), 0))
         self.switch.blockSignals(False)

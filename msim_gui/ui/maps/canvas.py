@@ -5,21 +5,28 @@ from __future__ import annotations
 from math import ceil, floor, hypot
 from typing import TYPE_CHECKING
 
-import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
 
 from msim_gui.case.maps import Map
 from msim_gui.case.records import Selection
 from msim_gui.engine.result import Match
-from msim_gui.exhibits.colours import BLANK, VIRIDIS, colour_indices
+from msim_gui.exhibits.colours import colour_of, map_image
 from msim_gui.ui.maps.marks import Frame, paint_marks
+from msim_gui.ui.theme import colours
 
 if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
 
-_LOOKUP = np.vstack([VIRIDIS, [BLANK.red(), BLANK.green(), BLANK.blue()]]).astype(np.uint8)
 _DRAG_FROM = 5  # pixels
 _NEAR_ENOUGH = 4  # pixels outside a small match's outline that still count as a click on it
 _ARROWS = {
@@ -30,61 +37,41 @@ _ARROWS = {
 }
 
 
-class MapCanvas(pg.GraphicsView):
+class MapCanvas(QWidget):
     """A's bars run down and B's across. The case holds the range, so that all panes agree."""
 
-    def __init__(self, window: MainWindow, outlines: bool) -> None:
+    def __init__(self, pane: QWidget, window: MainWindow, outlines: bool) -> None:
+        super().__init__(pane)
+        self._pane, self._window, self._case, self._outlines = pane, window, window.case, outlines
         self._map: Map | None = None
+        self._cells: tuple[object, QPixmap] | None = None  # with the view that it was made for
         self._pressed: QPointF | None = None
-        super().__init__(background=None)
-        self._window, self._case, self._outlines = window, window.case, outlines
         self._panning = self._dragging = False
         self._anchor: tuple[int, int] | None = None  # where a selection by keyboard began
-        self._image = pg.ImageItem(axisOrder="row-major")
-        self._image.setLookupTable(_LOOKUP)
-        self.addItem(self._image)
-        self.setCacheMode(self.CacheModeFlag.CacheNone)
-        self.setAcceptDrops(False)
-        self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMouseTracking(True)
+        self.setCursor(Qt.CursorShape.CrossCursor)
 
     @property
     def frame(self) -> Frame:
         return Frame(self._case.view, self.width(), self.height())
 
     def show_map(self, shown: Map | None) -> None:
-        self._map = shown
-        self.draw_cells()
+        self._map, self._cells = shown, None
+        self.update()
 
-    def draw_cells(self) -> None:
-        """Colour only what can be seen, so that the cost follows the pixels and not the bars."""
-        if self._map is None:
-            self._image.clear()
-            return
-        rows = _sampled(self._case.view.a, self.height())
-        columns = _sampled(self._case.view.b, self.width())
-        cells = colour_indices(*self._map.part(rows, columns))
-        self._image.setImage(cells, autoLevels=False)
-        bottom = rows.start + cells.shape[0] * rows.step
-        right = columns.start + cells.shape[1] * columns.step
-        frame = self.frame
-        self._image.setRect(
-            QRectF(frame.point(rows.start, columns.start), frame.point(bottom, right))
-        )
-        self.viewport().update()
-
-    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
-        if self._map is not None and self._case.analysis:
-            painter.save()
-            painter.resetTransform()
-            paint_marks(
-                painter, self.frame, self._case, self._window.playback.position, self._outlines
-            )
-            painter.restore()
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if self._map is not None:
-            self.draw_cells()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self._map is None or self._case.analysis is None:
+                painter.fillRect(self.rect(), colours().panel)
+                return
+            frame = self.frame
+            look = frame, self.devicePixelRatioF()
+            if self._cells is None or self._cells[0] != look:
+                self._cells = look, _cells_in_view(self._map, *look)
+            painter.drawPixmap(0, 0, self._cells[1])
+            paint_marks(painter, frame, self._case, self._window.playback.position, self._outlines)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         left = event.button() == Qt.MouseButton.LeftButton
@@ -154,10 +141,10 @@ class MapCanvas(pg.GraphicsView):
         )
         if by_key and self._map is not None:
             self._case.set_hover(self._cursor())
-        self.parentWidget().update()
+        self._pane.update()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.parentWidget().update()
+        self._pane.update()
 
     def _cursor(self) -> tuple[int, int]:
         case = self._case
@@ -203,6 +190,22 @@ class MapCanvas(pg.GraphicsView):
 
 def _grown(box: QRectF) -> QRectF:
     return box.adjusted(-_NEAR_ENOUGH, -_NEAR_ENOUGH, _NEAR_ENOUGH, _NEAR_ENOUGH)
+
+
+def _cells_in_view(shown: Map, frame: Frame, ratio: float) -> QPixmap:
+    """Colour only what can be seen, so that the cost follows the pixels and not the bars."""
+    picture = QPixmap(ceil(frame.width * ratio), ceil(frame.height * ratio))
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(colour_of(0))
+    rows = _sampled(frame.view.a, picture.height())
+    columns = _sampled(frame.view.b, picture.width())
+    cells = map_image(*shown.part(rows, columns))
+    bottom = rows.start + cells.height() * rows.step
+    right = columns.start + cells.width() * columns.step
+    with QPainter(picture) as painter:
+        box = QRectF(frame.point(rows.start, columns.start), frame.point(bottom, right))
+        painter.drawImage(box, cells)
+    return picture
 
 
 def _sampled(span: tuple[float, float], pixels: int) -> slice:

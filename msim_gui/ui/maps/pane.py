@@ -15,10 +15,12 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
     QResizeEvent,
+    QShowEvent,
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from msim_gui.case.maps import ENSEMBLE_MAPS, Map
+from msim_gui.engine.explain import percent
 from msim_gui.exhibits.colours import BLANK, colour_of
 from msim_gui.exhibits.labels import axis_ticks, axis_title
 from msim_gui.song.labels import bar_label
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
 _Align = Qt.AlignmentFlag
 _LEGEND = 7  # pixels wide
 _BLANK = "blank"
+_SHIFTED = "B is transposed for this map, so that the strongest passage is in one key in both."
 _KEYS = "Arrow keys move, Shift and the arrows select, and Enter plays."
 
 
@@ -43,8 +46,7 @@ class MapPane(QWidget):
         super().__init__()
         self._case, self._large = window.case, large
         self.map: Map | None = None
-        self.canvas = MapCanvas(window, outlines=large)
-        self.canvas.setParent(self)
+        self.canvas = MapCanvas(self, window, outlines=large)
         self.canvas.setAccessibleDescription(_KEYS)
         self._leading: QWidget | None = None
         self._trailing: list[QWidget] = []
@@ -61,18 +63,18 @@ class MapPane(QWidget):
 
     def show_map(self, shown: Map | None) -> None:
         self.map = shown
-        self.canvas.setAccessibleName(f"Map: {shown.label}" if shown else "Map")
+        self.canvas.setAccessibleName(f"Map: {shown.title}" if shown else "Map")
         if shown:
             self._tick_widths = [self._widest_tick(song) for song in (self._case.a, self._case.b)]
         self.canvas.show_map(shown)
         self._lay_out()
 
     def view_changed(self) -> None:
-        self.canvas.draw_cells()
+        self.canvas.update()
         self._redraw()
 
     def marks_changed(self) -> None:
-        self.canvas.viewport().update()
+        self.canvas.update()
 
     def hover_changed(self) -> None:
         self.marks_changed()
@@ -83,6 +85,9 @@ class MapPane(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._redraw()  # The view may have moved while it was hidden.
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.PaletteChange:
@@ -148,9 +153,10 @@ class MapPane(QWidget):
 
     def _tip(self, shown: Map) -> str:
         blank = "Grey bars have nothing to measure, and give no vote." if _has_blanks(shown) else ""
-        vote = f"Its weight in the ensemble is {shown.weight:.0%}." if shown.weight else ""
+        vote = f"Its weight in the ensemble is {percent(shown.weight)}." if shown.weight else ""
+        shifted = _SHIFTED if shown.shift_note else ""
         scale = "The scale is fixed, from 0 (purple, unlike) to 1 (yellow, alike)."
-        return plain_tip(shown.label, shown.meaning, vote, f"{scale} {blank}")
+        return plain_tip(shown.title, shown.meaning, shifted, vote, f"{scale} {blank}")
 
     def _paint_title(self, painter: QPainter, shown: Map) -> None:
         """The map's value takes the place of its weight while the pointer is on the maps."""
@@ -158,10 +164,16 @@ class MapPane(QWidget):
         end = min([self.width(), *(widget.x() - 6 for widget in self._trailing)])
         start = self._leading.geometry().right() if self._leading else 2
         box = QRect(start, 0, end - start, height)
+        title_font = scaled_font(self.font(), 0.96, bold=True)
+        title_width = (
+            0 if self._leading else QFontMetrics(title_font).horizontalAdvance(shown.label)
+        )
+        painter.setFont(self._small)
         note = "" if shown.key in ENSEMBLE_MAPS else "not voting"
         if shown.weight is not None:
-            note = f"weight {shown.weight:.0%}"
-        painter.setFont(self._small)
+            share = percent(shown.weight)
+            wordings = f"weight {share}", share, share.replace("under ", "<")
+            note = _fitting(painter, box.width() - title_width - 8, *wordings)
         note_width = painter.fontMetrics().horizontalAdvance(note)
         painter.setPen(colours().muted)
         if hover:
@@ -173,7 +185,7 @@ class MapPane(QWidget):
             painter.setFont(scaled_font(self.font(), bold=True))
         painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, note)
         if not self._leading:
-            painter.setFont(scaled_font(self.font(), 0.96, bold=True))
+            painter.setFont(title_font)
             painter.setPen(colours().text)
             box.setWidth(box.width() - note_width - 6)
             _draw_elided(painter, QRectF(box), shown.label, _Align.AlignLeft)
@@ -198,7 +210,7 @@ class MapPane(QWidget):
         if self.map and _has_blanks(self.map):
             box.setRight(self.width() - self._blank_key_width - 4)
             box.setLeft(area.left() - (area.right() - box.right()))
-        _draw_axis_title(painter, box, "B", case.b)
+        _draw_axis_title(painter, box, "B", case.b, self.map.shift_note if self.map else "")
         painter.setPen(song_colour("a"))
         painter.save()
         painter.translate(0, area.bottom() + line)
@@ -242,10 +254,21 @@ def _has_blanks(shown: Map) -> bool:
     return shown.undefined is not None and any(bars.any() for bars in shown.undefined)
 
 
-def _draw_axis_title(painter: QPainter, box: QRectF, side: str, song: Song) -> None:
-    text = axis_title(side, song)
-    fits = painter.fontMetrics().horizontalAdvance(text) < box.width() - 1
-    _draw_elided(painter, box, text if fits else f"{side}: {song.title}", _Align.AlignHCenter)
+def _draw_axis_title(
+    painter: QPainter, box: QRectF, side: str, song: Song, shift_note: str = ""
+) -> None:
+    """Where room is short, a transposition outlasts the song's title."""
+    wordings = [axis_title(side, song), f"{side}: {song.title}"]
+    if shift_note:
+        full = f"{side}: {song.title},{shift_note.removeprefix(side)}"
+        wordings = [full, shift_note, shift_note.rpartition(" ")[0]]
+    _draw_elided(painter, box, _fitting(painter, box.width(), *wordings), _Align.AlignHCenter)
+
+
+def _fitting(painter: QPainter, width: float, *wordings: str) -> str:
+    """The first that fits, or else the last."""
+    measure = painter.fontMetrics().horizontalAdvance
+    return next((text for text in wordings if measure(text) < width - 1), wordings[-1])
 
 
 def _draw_elided(painter: QPainter, box: QRectF, text: str, align: Qt.AlignmentFlag) -> None:
