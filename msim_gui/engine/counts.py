@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from msim_gui.engine.identity import identical_notes
+from msim_gui.engine.pairing import Notes, completed
 from msim_gui.engine.result import Match
 from msim_gui.engine.written import Line, written_line
 from msim_gui.song.model import Song
@@ -119,13 +120,16 @@ def _marking(a: Song, b: Song, match: Match) -> Marking:
     line_a = written_line(a, match.part_a, match.note_pairs[:, 0])
     line_b = written_line(b, match.part_b, match.note_pairs[:, 1])
     places_a, places_b = line_a.within(match.bars_a), line_b.within(match.bars_b)
-    found_a = _places(line_a, places_a, match.note_pairs[:, 0])
-    found_b = _places(line_b, places_b, match.note_pairs[:, 1])
+    found_a = _positions(line_a, places_a, match.note_pairs[:, 0])
+    found_b = _positions(line_b, places_b, match.note_pairs[:, 1])
     pairs = [(-1, -1)]
     for i, j in zip(found_a, found_b, strict=True):
         if i > pairs[-1][0] and j > pairs[-1][1]:
             pairs.append((i, j))
-    paired = np.array(pairs)[1:]
+    ours = _notes(line_a, match.bars_a, 0)
+    theirs = _notes(line_b, match.bars_b, match.transposition)
+    whole = completed(pairs[1:], ours, theirs, match.time_ratio)
+    paired = np.array(whole, int).reshape(-1, 2) + np.array([places_a.start, places_b.start])
     here, there = paired.T
 
     interval = (line_b.pitches[there] - line_a.pitches[here] - match.transposition) % 12
@@ -173,10 +177,15 @@ def _counterpart(a: Song, b: Song, match: Match, name: str) -> Passage:
     return passages_of(a, b, match, ("A", name), mark_notes(a, b, match).shared_pairs)[1]
 
 
-def _places(line: Line, places: range, indices: np.ndarray) -> list[int]:
-    """Where notes of the song are in the line; -1 for those outside the passage."""
-    place_of = dict(zip(line.indices[places].tolist(), places, strict=True))
-    return [place_of.get(index, -1) for index in indices.tolist()]
+def _positions(line: Line, places: range, indices: np.ndarray) -> list[int]:
+    """Where notes of the song come in the passage, from 0; -1 for those outside it."""
+    position = {index: n for n, index in enumerate(line.indices[places].tolist())}
+    return [position.get(index, -1) for index in indices.tolist()]
+
+
+def _notes(line: Line, bars: range, transposition: int) -> Notes:
+    places = line.within(bars)
+    return Notes(line.pitches[places] - transposition, line.onsets[places] - line.span(bars)[0])
 
 
 def _longest_run(pairs: np.ndarray) -> int:

@@ -12,6 +12,7 @@ from msim_gui.engine.model import SHIPPED, load_model
 from msim_gui.engine.profiles import Histogram, passage_histograms
 from msim_gui.engine.result import Comparison, Match
 from msim_gui.engine.written import QUARTER, SIXTEENTH, Line, simplifications
+from msim_gui.features.registry import FIFTHS
 from msim_gui.song.key import Key
 from msim_gui.song.labels import span_label
 from msim_gui.song.model import Barring, Song
@@ -81,10 +82,10 @@ def summary(counts: Counts) -> str:
     empty = [side for side, notes in (("A", counts.notes_a), ("B", counts.notes_b)) if not notes]
     if empty:
         return f"No note starts in these bars of {' or '.join(empty)}: there is nothing to count."
-    if not counts.same_pitch and not counts.same_rhythm:
+    if not counts.both and not counts.near:
         return (
-            f"None of A’s {counted(counts.notes_a, 'note')} and B’s {counts.notes_b:,} "
-            "were found to correspond."
+            f"Of {counted(counts.notes_a, 'note')} in A and {counts.notes_b:,} in B, none is "
+            "shared or a near miss."
         )
     return (
         f"Of {counted(counts.notes_a, 'note')} in A and {counts.notes_b:,} in B, "
@@ -114,9 +115,19 @@ def _narrowed(song: Song) -> bool:
     return song.settings.top_line or (chosen is not None and not pitched <= set(chosen))
 
 
-def _percent(share: float) -> str:
+def shift_note(result: Comparison, map_key: str) -> str:
+    """ "B lowered 2 semitones", for a map that compares the songs in a common key."""
+    if map_key != FIFTHS or not result.key_shift:
+        return ""
+    way = "lowered" if result.key_shift > 0 else "raised"
+    return f"B {way} {counted(abs(result.key_shift), 'semitone')}"
+
+
+def percent(share: float) -> str:
     """Rounding never makes "all" or "none" of what is not."""
-    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+    if 1e-6 < abs(share) < 0.01:
+        return "under 1%"
+    return "over 99%" if 0.99 < share < 1 - 1e-6 else f"{share:z.0%}".replace("-", "−")
 
 
 def _rows(counts: Counts, a: Song, b: Song, match: Match) -> tuple[Row, ...]:
@@ -127,7 +138,7 @@ def _rows(counts: Counts, a: Song, b: Song, match: Match) -> tuple[Row, ...]:
 
     def share(song: Song, bars: range) -> str:
         unit = "time step" if song.barring is Barring.TIME_GRID else "bar"
-        part = _percent(len(bars) / song.bar_count)
+        part = percent(len(bars) / song.bar_count)
         return f"{len(bars):,} of {counted(song.bar_count, unit)} ({part})"
 
     mean = (counts.notes_a + counts.notes_b) / 2
@@ -155,7 +166,7 @@ def _rows(counts: Counts, a: Song, b: Song, match: Match) -> tuple[Row, ...]:
         ),
         Row(
             "Melodic identity",
-            f"{_percent(counts.identity)} ({counts.identical:,} of a mean {mean:,g} notes)",
+            f"{percent(counts.identity)} ({counts.identical:,} of a mean {mean:,g} notes)",
             "Percent melodic identity (Savage and others): identical pitches when the passages "
             "are aligned from end to end, over their mean length. It ignores rhythm.",
         ),
@@ -236,9 +247,9 @@ def _rhythm(marking: Marking, first: Track, second: Track) -> tuple[str, ...]:
         here, there = marking.pairs[marking.shared].T
         ratio = second.excerpt.passage.time_ratio
         apart = _into_bar(marking.line_a, here) - _into_bar(marking.line_b, there) / ratio
+        same = int((np.abs(apart) < SIXTEENTH / 4).sum())
         sentences.append(
-            f"{int((np.abs(apart) < SIXTEENTH / 4).sum()):,} of the "
-            f"{counted(len(here), 'shared note')} fall at the same place in the bar."
+            f"The place in the bar is the same for {same:,} of {counted(len(here), 'shared note')}."
         )
     return tuple(sentences)
 
@@ -251,7 +262,7 @@ def _into_bar(line: Line, places: np.ndarray) -> np.ndarray:
 
 def _progression(harmony: Harmony, semitones: int, key: Key) -> str:
     texts = [symbol_in_key(c, semitones, key) for c in harmony.chords if c.pitch_classes]
-    return " – ".join(texts[:_MOST_CHORDS]) + (" and more" if len(texts) > _MOST_CHORDS else "")
+    return ", ".join(texts[:_MOST_CHORDS]) + (" and more" if len(texts) > _MOST_CHORDS else "")
 
 
 def _chords(first: Track, second: Track) -> tuple[str, ...]:
@@ -272,8 +283,8 @@ def _chords(first: Track, second: Track) -> tuple[str, ...]:
     sentences = [
         f"The chords have the same root and third on {int(same.sum()):,} of the "
         f"{counted(int(both.sum()), 'quarter-note beat')} where both passages have one.",
-        f"A: {_progression(ours, 0, key)}.",
-        f"B{', in A’s key' if shift % 12 else ''}: {_progression(theirs, -shift, key)}.",
+        f"Song A has {_progression(ours, 0, key)}.",
+        f"Song B{', in A’s key,' if shift % 12 else ''} has {_progression(theirs, -shift, key)}.",
     ]
     if guessed := [side for side, h in (("A", ours), ("B", theirs)) if h.estimated]:
         sentences.append(f"The chords of {' and '.join(guessed)} are estimated from the notes.")

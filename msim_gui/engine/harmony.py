@@ -41,8 +41,14 @@ class Harmony:
 
 
 def passage_key(song: Song, bars: range) -> Key:
+    """The key of the bars around it, or the song's if that needs fewer accidentals here."""
     first, last = max(bars.start - _KEY_CONTEXT, 0), min(bars.stop + _KEY_CONTEXT, song.bar_count)
-    return estimate_key(song, range(first, last))
+    inside = slice(*np.searchsorted(song.notes["onset"], song.span_quarters(bars)))
+    fifths_above_f = song.notes["pitch"][inside].astype(int) * 7 + 1
+    return min(
+        (estimate_key(song, range(first, last)), estimate_key(song)),
+        key=lambda key: np.count_nonzero((fifths_above_f - key.sharps) % 12 >= 7),
+    )
 
 
 def harmony_of(song: Song, bars: range) -> Harmony:

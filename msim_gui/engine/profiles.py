@@ -7,10 +7,9 @@ import numpy as np
 
 from msim_gui.engine.result import Match
 from msim_gui.features.extract import bar_features, defined_bars
-from msim_gui.features.registry import FEATURES, Feature
+from msim_gui.features.registry import FEATURES, FIFTHS, Feature
 from msim_gui.song.model import Song
 
-_FIFTHS = "Folded Fifths Pitch Class Histogram"
 _MOST_BINS = 14
 
 
@@ -36,12 +35,12 @@ def passage_histograms(
 def _histogram(feature: Feature, a: Song, b: Song, match: Match) -> Histogram:
     sides = [_values(a, match.bars_a, feature.name), _values(b, match.bars_b, feature.name)]
     if not feature.bins:
-        note = "bars"
+        note = "share of bars with each value"
         bins, totals = _counted_values(sides)
     else:
         note = "semitones" if "Interval Histogram" in feature.name else ""
         bins, totals = feature.bins, np.array([values.sum(axis=0) for values in sides])
-        if feature.name == _FIFTHS and match.transposition % 12:
+        if feature.name == FIFTHS and match.transposition % 12:
             totals[1], note = np.roll(totals[1], -7 * match.transposition), "in A’s key"
         if len(bins) > _MOST_BINS:
             bins, totals = _shortened(bins, totals)

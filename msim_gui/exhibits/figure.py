@@ -29,7 +29,7 @@ from msim_gui.files import write_atomically
 
 PAGE_WIDTH = 450.0
 """The width of a report's text. A wider figure is scaled down to it."""
-PAGE_HEIGHT = 600.0
+PAGE_HEIGHT = 620.0
 """The tallest figure that shares a page with its caption. A taller one is scaled down."""
 INK = QColor("#1b1f24")
 MUTED = QColor("#565d66")

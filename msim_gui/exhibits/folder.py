@@ -123,7 +123,7 @@ def _files(chosen: Chosen, progress: Progress) -> Iterator[_File]:
     analysis = chosen.analysis
     for name, shown in _maps(chosen):
         progress(0.9, "Writing the tables")
-        about = f"{shown.label}: a row for each bar of A, a column for each bar of B."
+        about = f"{shown.title}: a row for each bar of A, a column for each bar of B."
         yield _File(f"data/{name}.csv", tables.matrix_csv(analysis, shown), about)
     yield _File("data/matches.csv", tables.matches_csv(analysis), "The model’s matches.")
     yield _File("data/findings.csv", tables.findings_csv(chosen), "The passages, with counts.")

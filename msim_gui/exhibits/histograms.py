@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from msim_gui.engine.explain import Contribution
+from msim_gui.engine.explain import Contribution, percent
 from msim_gui.engine.profiles import Histogram
 from msim_gui.exhibits.colours import SONG_A, SONG_B
 from msim_gui.exhibits.figure import INK, PAGE_WIDTH, Figure, draw_text, font, grid
@@ -14,6 +14,7 @@ _LINE = 12.0
 _PLOT_HEIGHT = 44.0
 _AXIS = 21.0  # room for "100%"
 _GAP = 12.0
+_VALUE = 40.0  # room for "under 1%"
 _FOR = QColor("#5b8c7b")
 _RIGHT, _CENTRE = Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter
 
@@ -32,12 +33,14 @@ def contributions_figure(
     contributions: Sequence[Contribution], width: float = PAGE_WIDTH, ink: QColor = INK
 ) -> Figure:
     """A bar for each map. One that speaks against the match is hollow, and runs to the left."""
-    metrics = QFontMetricsF(font(8))
+    contributions, metrics = _folded(contributions), QFontMetricsF(font(8))
     names = max((metrics.horizontalAdvance(c.label) for c in contributions), default=0) + 6
     names = min(names, width / 2)
     shares = [0.0, *(c.share for c in contributions)]
-    scale = (width - names - 30) / max(max(shares) - min(shares), 1e-6)
-    zero = names - min(shares) * scale
+    above, below = max(shares), -min(shares)
+    room = width - names
+    scale = min((room - 30) / max(above + below, 1e-6), (room - _VALUE) / max(below, 1e-6))
+    zero = names + below * scale
 
     def paint(painter: QPainter) -> None:
         for row, item in enumerate(contributions):
@@ -46,12 +49,22 @@ def contributions_figure(
             painter.setPen(QPen(_FOR, 0.7))
             painter.setBrush(_FOR if item.share > 0 else Qt.BrushStyle.NoBrush)
             painter.drawRect(QRectF(zero, y + 2.5, item.share * scale, _LINE - 5).normalized())
-            value = QRectF(zero + max(item.share, 0) * scale + 4, y, 28, _LINE)
-            draw_text(painter, value, f"{item.share:z.0%}".replace("-", "−"), colour=ink)
+            value = QRectF(zero + max(item.share, 0) * scale + 4, y, _VALUE, _LINE)
+            draw_text(painter, value, percent(item.share), colour=ink)
         painter.setPen(QPen(ink, 0.5))
         painter.drawLine(QPointF(zero, 0), QPointF(zero, _LINE * len(contributions)))
 
     return Figure(width, _LINE * max(len(contributions), 1), paint, "Each map’s contribution")
+
+
+def _folded(contributions: Sequence[Contribution]) -> list[Contribution]:
+    """The maps that had next to no say share the last row."""
+    slight = [each for each in contributions if abs(each.share) < 0.01]
+    if len(slight) < 2:
+        return list(contributions)
+    most = max(abs(each.share) for each in slight)
+    rest = Contribution("", f"{len(slight)} other maps, each", most)
+    return [*(each for each in contributions if each not in slight), rest]
 
 
 def _faded(colour: QColor, alpha: float) -> QColor:

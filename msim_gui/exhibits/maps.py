@@ -80,7 +80,7 @@ def map_figure(
 
 def analysis_figure(analysis: Analysis, shown: Map, /, **layout: Any) -> Figure:
     """One of a case's maps, titled with what a reader must know if it travels alone."""
-    title = shown.label
+    title = shown.title
     if shown.key == MASK:
         title += f" (threshold {analysis.result.threshold:.3g})"
         layout["threshold"] = analysis.result.threshold

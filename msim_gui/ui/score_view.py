@@ -131,7 +131,7 @@ class ScoreView(QWidget):
             from msim_gui.exhibits.notation.screen import ScreenLayout
 
             layout = ScreenLayout(known or make(), size, self._scale)
-            page = layout.page_at(float(layout.score.first_shared) if beat is None else beat)
+            page = layout.page_at(float(layout.score.likeness_start) if beat is None else beat)
             return layout, page, layout.engrave(page, density)
 
         def done(made: tuple[ScreenLayout, int, Screenful]) -> None:

@@ -51,6 +51,23 @@ def test_an_inserted_note_breaks_a_run():
     assert (counts.both, counts.longest_run) == (4, 2)
 
 
+def test_notes_beyond_the_models_alignment_are_compared_too():
+    a = song_of(line([72, 71, 60, 62, 64, 65, 69, 67], [1, 1, 1, 1, 1, 1, 1, 1]))
+    b = song_of(line([72, 55, 60, 62, 64, 65, 58, 50, 67], [1, 1, 1, 1, 0.5, 1, 0.5, 1, 1]))
+    match = paired(a, b, [(2, 2), (3, 3)])
+    marking = mark_notes(a, b, match)
+    # E and F carry on the run, out of step. The others start at the same moment.
+    assert marking.pairs.tolist() == [*([i, i] for i in range(6)), [6, 7], [7, 8]]
+    assert list(marking.marks_a.values()) == [S, D, S, S, N, S, D, S]
+    assert mark_notes(b, a, match.swapped()).pairs[:, ::-1].tolist() == marking.pairs.tolist()
+
+
+def test_passages_that_the_model_did_not_align_are_compared_from_their_barlines():
+    a, b = song_of(line([60, 62, 64, 65])), song_of(line([None] * 4 + [60, 70, 64], [1] * 6 + [2]))
+    counts = count_notes(a, b, paired(a, b, [], bars_b=range(1, 2)))
+    assert (counts.same_pitch, counts.same_rhythm, counts.both) == (2, 2, 1)
+
+
 def test_only_notes_that_start_in_the_bars_are_counted():
     song = song_of(line([60, 62, 64, 65, 67], [3, 2, 1, 2, 4]))
     counts = count_notes(song, song, paired(song, song, bars_a=range(1, 2), bars_b=range(1, 3)))

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from msim_gui.engine.compare import compare
-from msim_gui.engine.explain import cautions, explain
-from msim_gui.engine.harmony import harmony_of
+from msim_gui.engine.explain import cautions, explain, percent
+from msim_gui.engine.harmony import harmony_of, passage_key
 from msim_gui.engine.result import Chance
 from msim_gui.song.model import ChordSymbol, ReadSettings
 from tests.matches import paired, worked_example
@@ -49,8 +49,8 @@ def test_chords_are_estimated_and_compared_in_one_key(result):
     a, b = accompanied([C, F, G, C]), accompanied([C, A_MINOR, G, C], up=3)
     text = section(explain(a, b, paired(a, b, [], transposition=3), result), "Chords")
     assert "on 12 of the 16 quarter-note beats" in text
-    assert "A: C – F – G – C." in text
-    assert "B, in A’s key: C – Am – G – C." in text
+    assert "Song A has C, F, G, C." in text
+    assert "Song B, in A’s key, has C, Am, G, C." in text
     assert "estimated" in text
 
 
@@ -59,6 +59,20 @@ def test_a_files_own_chord_symbols_are_preferred():
     harmony = harmony_of(replace(accompanied([C, F, G, C]), chords=symbols), range(1, 2))
     assert [chord.text for chord in harmony.chords] == ["Dm7"]
     assert not harmony.estimated
+
+
+def test_a_passage_takes_the_songs_key_where_that_needs_fewer_accidentals():
+    home = [57, 61, 64, 69, 62, 66, 69, 57] * 30
+    dwelling_on_e = [64, 68, 71, 64, 64, 71, 68, 64] * 8
+    riff = [66, 62, 71, 64]  # its D is natural
+    song = song_of(line(home + dwelling_on_e + riff + dwelling_on_e))
+    assert passage_key(song, range(75, 76)).name == "E major"
+    assert passage_key(song, range(76, 77)).name == "A major"
+
+
+def test_rounding_never_makes_all_or_none():
+    shares = (0, 0.004, 0.5, 0.996, 1, -0.25)
+    assert list(map(percent, shares)) == ["0%", "under 1%", "50%", "over 99%", "100%", "−25%"]
 
 
 def test_histograms_are_in_one_key(result):

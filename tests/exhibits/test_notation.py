@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from msim_gui.engine.counts import mark_notes
+from msim_gui.exhibits.figure import PAGE_HEIGHT
 from msim_gui.exhibits.notation.breaks import break_score
 from msim_gui.exhibits.notation.musicxml import musicxml_bytes
 from msim_gui.exhibits.notation.pages import notation_pages
@@ -158,9 +159,10 @@ def test_a_third_passage_is_marked_against_the_first():
 
 def test_a_long_passage_is_cut_off_and_says_so():
     song = song_of(line(60 + np.arange(4000) % 12, 0.5))
-    pages = notation_pages(aligned_score(song, song, paired(song, song)), height=300, max_pages=2)
+    pages = notation_pages(aligned_score(song, song, paired(song, song)), headroom=300, max_pages=2)
     assert len(pages) == 2
-    assert all(page.height <= 300 and page.width <= 451 for page in pages)
+    assert pages[0].height <= PAGE_HEIGHT - 300
+    assert all(page.height <= PAGE_HEIGHT and page.width <= 451 for page in pages)
     assert "Not shown, but counted: A from bar" in text_of(pages[-1])
 
 

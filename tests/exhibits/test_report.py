@@ -16,6 +16,7 @@ from msim_gui.cli.main import main
 from msim_gui.engine.explain import explain
 from msim_gui.exhibits.chosen import choose
 from msim_gui.exhibits.report.write import write_report
+from msim_gui.features.registry import FIFTHS
 from msim_gui.files import RESOURCES
 from msim_gui.song.examples import examples
 from tests.cases import (
@@ -76,6 +77,28 @@ def test_the_report_states_sources_counts_settings_and_prior_art(reports, kind):
     numbers = [int(number) for number in re.findall(r"Figure (\d+)\.", text)]
     assert numbers == list(range(1, len(numbers) + 1))
     assert len(numbers) >= 8
+
+
+@pytest.mark.parametrize(
+    ("shift", "words"), [(3, "lowered 3 semitones"), (-1, "raised 1 semitone")]
+)
+def test_the_fifths_maps_transposition_and_slight_weights_are_stated(tmp_path, shift, words):
+    analysis, path = example_analysis(), tmp_path / "report.pdf"
+    weights = analysis.result.weights | {FIFTHS: 0.002}
+    result = replace(analysis.result, key_shift=shift, weights=weights)
+    write_report(Content(replace(analysis, result=result)), path)
+    assert text_of(path).count(f"Folded fifths (B {words})") == 2  # in the table and on the map
+    assert "one key in both. under 1%" in text_of(path)
+
+
+def test_a_link_cannot_lead_the_report_onto_a_case(tmp_path, capsys):
+    case, link = tmp_path / "matter.msim", tmp_path / "report.pdf"
+    save_case(full_case(), case)
+    link.symlink_to(case)
+    before = case.read_bytes()
+    assert main(["report", str(case), "-o", str(link)]) == 1
+    assert "matter.msim" in capsys.readouterr().err
+    assert case.read_bytes() == before
 
 
 def test_the_pdf_is_vector_a4_with_page_numbers(reports):

@@ -30,26 +30,30 @@ _PRINT_SCALE = 0.88  # a staff of 6.2 mm
 def notation_pages(
     score: Score,
     width: float = PAGE_WIDTH,
-    height: float = PAGE_HEIGHT,
+    headroom: float = 0,
     max_pages: int = MAX_PAGES,
     progress: Progress = silent,
 ) -> list[Figure]:
-    """Pages cropped to their content. Only what fits is engraved; they say what does not."""
+    """Pages cropped to their content. Only what fits is engraved; they say what does not.
+
+    The first page leaves `headroom` free.
+    """
     head = heading(score, width)
     foot = grid([legend(width), paragraph(score.disclosure, width)], gap=2)
-    room = height - head.height - foot.height - _GAP - _CUT_OFF
+    room = PAGE_HEIGHT - head.height - foot.height - _GAP
     spans = break_score(score, width / _PRINT_SCALE)
     pages: list[list[Figure]] = [[]]
-    used = 0.0
+    used = headroom
     if len(spans) > max_pages * (room // (usual_height(score) + _GAP)):
-        spans = [span for span in spans if span.end > score.first_shared]
+        spans = [span for span in spans if span.end > score.likeness_start]
         if spans[0].start:
-            pages, used = [[_omitted(score, Fraction(0), spans[0].start, width)]], _CUT_OFF + _GAP
+            pages[0].append(_omitted(score, Fraction(0), spans[0].start, width))
+            used += _CUT_OFF + _GAP
     for span in spans:
         progress((len(pages) - 1) / max_pages, "Engraving")
         figure = System(score, span).figure
         figure = scaled(figure, min(_PRINT_SCALE, width / figure.width))
-        if pages[-1] and used + figure.height > room:
+        if pages[-1] and used + figure.height > room - _CUT_OFF * (len(pages) == max_pages):
             if len(pages) == max_pages:
                 pages[-1].append(_omitted(score, span.start, spans[-1].end, width))
                 break

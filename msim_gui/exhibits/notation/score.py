@@ -90,16 +90,11 @@ class Score:
     degrees: bool
     statement: str  # what the switches changed
     remarks: tuple[str, ...]  # what else a reader must know
+    likeness_start: Fraction  # the model's first beat: a hand-picked passage may start long before
 
     @property
     def disclosure(self) -> str:
         return " ".join((self.statement, *self.remarks))
-
-    @property
-    def first_shared(self) -> Fraction:
-        """The beat at which the likeness begins: a hand-picked passage may start long before."""
-        top = self.staves[0]
-        return next((top.beat(n.start) for n in top.notes if n.mark is Mark.SHARED), Fraction(0))
 
 
 def aligned_score(
@@ -142,7 +137,10 @@ def aligned_score(
         for upper, lower in pairwise(pairs)
     ]
     remarks = _remarks(staves, tonics if degrees else None, chords)
-    return Score(tuple(staves), tuple(links), degrees, arrangement.statement(heard=False), remarks)
+    aligned = set(match.note_pairs[:, 0].tolist())
+    start = next((top.beat(note.start) for note in top.notes if note.index in aligned), Fraction(0))
+    statement = arrangement.statement(heard=False)
+    return Score(tuple(staves), tuple(links), degrees, statement, remarks, start)
 
 
 def _alike(marking: Marking, shown: Mapping[int, Mark]) -> dict[int, tuple[int, Mark]]:

@@ -69,9 +69,13 @@ def _summary(chosen: Chosen) -> Iterator[Block]:
             "notation, the counts and an explanation."
         )
     elif accepted:
+        found = len(chosen.analysis.result.matches)
+        which = "that passage" if found == 1 else "each of them"
+        if accepted < found:
+            which = f"{accepted} of them, in order of score,"
         yield Text(
-            f"The author has chosen no findings, so section 4 shows {accepted} of the model’s "
-            "matches, in order of score, with notation, counts and an explanation."
+            f"The author has chosen no findings, so section 4 shows {which} with notation, counts "
+            "and an explanation."
         )
     if chosen.entries:
         yield _overview(chosen)

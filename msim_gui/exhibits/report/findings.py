@@ -16,7 +16,7 @@ from msim_gui.library.results import EarlierWork, PriorArt
 from msim_gui.song.labels import span_label
 
 _PAGES_OF_A_MATCH, _PAGES_OF_A_FINDING = 3, 20
-_NOTATION_HEIGHT = 540  # leaves room on its page for a heading and a short caption
+_HEADROOM = 90  # above the first page of notation, for a heading and a short caption
 
 
 def finding_blocks(chosen: Chosen, entry: Entry, first: bool) -> Iterator[Block]:
@@ -53,7 +53,8 @@ def finding_blocks(chosen: Chosen, entry: Entry, first: bool) -> Iterator[Block]
         )
     if why.contributions:
         yield Illustration(
-            f"{entry.name}: each map’s share of the evidence.",
+            f"{entry.name}: each map’s share of the evidence."
+            + " A hollow bar counts against the match." * (why.contributions[-1].share <= -0.01),
             (contributions_figure(why.contributions),),
             f"{entry.slug}-evidence",
         )
@@ -64,7 +65,7 @@ def finding_blocks(chosen: Chosen, entry: Entry, first: bool) -> Iterator[Block]
 def _notation(chosen: Chosen, entry: Entry, work: EarlierWork | None = None) -> tuple[Figure, ...]:
     engraved = score_of(chosen.content, entry.finding, work)
     most = _PAGES_OF_A_MATCH if chosen.automatic else _PAGES_OF_A_FINDING
-    return tuple(notation_pages(engraved, height=_NOTATION_HEIGHT, max_pages=most))
+    return tuple(notation_pages(engraved, headroom=_HEADROOM, max_pages=most))
 
 
 def _prior_art(chosen: Chosen, entry: Entry, art: PriorArt) -> Iterator[Block]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msim_gui.case.analysis import Analysis
 from msim_gui.case.maps import MASK, Map, pinned_map, result_map
+from msim_gui.engine.explain import percent
 from msim_gui.exhibits.chosen import Chosen
 from msim_gui.exhibits.figure import PAGE_WIDTH, Figure
 from msim_gui.exhibits.labels import match_parts, match_relation
@@ -43,7 +44,7 @@ def map_blocks(chosen: Chosen) -> Iterator[Block]:
     yield Table(
         "What each of the following maps compares, and its weight in the model.",
         ("Map", "What it compares", "Weight"),
-        tuple((entry.label, entry.meaning, _weight(entry)) for entry in (*voting, *pinned)),
+        tuple((entry.title, _meaning(entry), _weight(entry)) for entry in (*voting, *pinned)),
         (115, 280, 55),
     )
     for start in range(0, len(voting), _MAPS_TO_A_FIGURE):
@@ -65,8 +66,13 @@ def _small(analysis: Analysis, maps: Sequence[Map]) -> tuple[Figure, ...]:
     return tuple(analysis_figure(analysis, entry, width=width, tallest=125) for entry in maps)
 
 
+def _meaning(entry: Map) -> str:
+    why = " B is transposed so that the strongest passage is in one key in both."
+    return entry.meaning + why * bool(entry.shift_note)
+
+
 def _weight(entry: Map) -> str:
-    return "no vote" if entry.weight is None else f"{entry.weight:.0%}"
+    return "no vote" if entry.weight is None else percent(entry.weight)
 
 
 def _matches(analysis: Analysis) -> Table:

@@ -36,5 +36,7 @@ def write_report(
 
 
 def check_report_path(path: str | Path) -> None:
-    if Path(path).suffix.lower() not in (".pdf", ".docx"):
-        raise MsimError(f"{Path(path).name}: a report’s name must end in .pdf or .docx.")
+    """A link must not lead the report onto a song or a case."""
+    for file in (Path(path), Path(path).resolve()):
+        if file.suffix.lower() not in (".pdf", ".docx"):
+            raise MsimError(f"{file.name}: a report’s name must end in .pdf or .docx.")
