@@ -62,6 +62,8 @@ class _Voice:
     last_length: float = 0
     stretch: float = 1  # of the next note, after > or <
     tuplet: tuple[float, int] = (1, 0)  # its ratio, and the notes left in it
+    in_repeat: bool = False
+    double_bar: int | None = None  # where a repeat with no opening sign goes back to
 
 
 def tune_titles(data: bytes) -> tuple[str, ...]:
@@ -268,14 +270,23 @@ class _TuneReader:
 
     def _barline(self, text: str) -> None:
         self._close_bar()
-        index, lines = self.voice.index, text.rstrip("0123456789,-")
+        voice = self.voice
+        index, lines = voice.index, text.rstrip("0123456789,-")
+        passes = ending_numbers(text)
         if lines.startswith(":") and index:
             colons = len(lines) - len(lines.lstrip(":"))
             self.score.bar(index - 1).repeat_times = 2 if lines == "::" else colons + 1
+            if voice.double_bar is not None and voice.double_bar < index:
+                self.score.bar(voice.double_bar).repeat_start = True
+            voice.in_repeat, voice.double_bar = False, None
+        elif lines in ("||", "|]", "[|") and not voice.in_repeat:
+            voice.double_bar = index
         if lines.endswith(":"):
             self.score.bar(index).repeat_start = True
-        if passes := ending_numbers(text):
+            voice.in_repeat, voice.double_bar = True, None
+        if passes:
             self.score.bar(index).endings = passes
+            voice.double_bar = None if voice.double_bar == index else voice.double_bar
 
 
 @lru_cache(256)

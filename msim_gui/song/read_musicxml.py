@@ -38,7 +38,6 @@ def read_musicxml(data: bytes, tune: int | None = None) -> Reading:
     titles = [text_of(root.find(path)) for path in ("work/work-title", "movement-title")]
     score = WrittenScore(
         title=": ".join(dict.fromkeys(t for t in titles if t and not _is_placeholder(t))),
-        nesting=True,
         composer=text_of(root.find("identification/creator[@type='composer']")),
     )
     if _is_placeholder(score.composer):
@@ -127,10 +126,10 @@ class _PartReader:
                 case "barline":
                     self._barline(element, index)
             reach = max(reach, self.at)
-        # A lone whole rest fills a bar of any metre.
+        # Programs write a whole rest, or one for each voice, in a silent bar of any metre.
         silent = measure.find("note/pitch") is None and measure.find("note/unpitched") is None
-        if silent and self.metre and reach == 4:
-            reach = bar_length(self.metre)
+        if silent and self.metre:
+            reach = min(reach, bar_length(self.metre))
         bar.length = max(bar.length, reach)
 
     def _quarters(self, element: Element, child: str) -> float:

@@ -16,34 +16,26 @@ class _Section:
     last: int = 0  # bar
 
 
-def playing_order(bars: list[WrittenBar], nesting: bool = False) -> tuple[list[int], str | None]:
+def playing_order(bars: list[WrittenBar]) -> tuple[list[int], str | None]:
     """Indices of the bars as played, and a warning if signs had to be mended or ignored.
 
     No written note is lost: signs that would leave a bar of notes unplayed are not followed.
-    With `nesting`, a closing sign that nothing opens may enclose an earlier repeat.
     """
     sounding = {index for index, bar in enumerate(bars) if bar.notes}
     stated = _full_brackets(bars)
-    guess = None
-    if _sections(bars, stated, nesting) != _sections(bars, stated, False):
-        guess = "A repeat has no opening sign: it was taken to enclose the repeat before it."
     for endings, jumps, warning in (
-        (stated, True, guess),
+        (stated, True, None),
         (_renumbered(bars, stated), True, "The endings are misnumbered: each is played once."),
         (stated, False, "The da capo, dal segno and coda signs do not add up, and were ignored."),
     ):
-        order = _play(bars, endings, _sections(bars, endings, nesting), jumps)
+        order = _play(bars, endings, jumps)
         if order is not None and sounding <= set(order):
             return order, warning
     return list(range(len(bars))), "The repeat signs do not add up, so each bar is played once."
 
 
-def _play(
-    bars: list[WrittenBar],
-    endings: list[frozenset[int]],
-    sections: dict[int, _Section],
-    jumps: bool,
-) -> list[int] | None:
+def _play(bars: list[WrittenBar], endings: list[frozenset[int]], jumps: bool) -> list[int] | None:
+    sections = _sections(bars, endings)
     signs = [bar.signs if jumps else set() for bar in bars]
     has_jump = any(marks & {"dacapo", "dalsegno"} for marks in signs)
     order: list[int] = []
@@ -113,9 +105,7 @@ def _renumbered(bars: list[WrittenBar], endings: list[frozenset[int]]) -> list[f
     return renumbered
 
 
-def _sections(
-    bars: list[WrittenBar], endings: list[frozenset[int]], nesting: bool
-) -> dict[int, _Section]:
+def _sections(bars: list[WrittenBar], endings: list[frozenset[int]]) -> dict[int, _Section]:
     """The section of each bar that lies under a bracket or closes a repeat."""
     sections: dict[int, _Section] = {}
     open_starts: list[int] = []
@@ -138,8 +128,7 @@ def _sections(
                 stated = max(endings[index]) + 1 if endings[index] else bar.repeat_times
                 section.times = max(section.times, stated)
             section.last = index
-            if not nesting or section.start <= floor or section.endings:
-                floor = index + 1
+            floor = index + 1
         if bar.repeat_start and continues:
             open_starts.append(index)
     for section in sections.values():

@@ -15,6 +15,7 @@ from msim_gui.song.written import MICROTONE, UNREADABLE, WrittenBar, WrittenScor
 
 _VELOCITY = 80
 _SLACK = 0.03  # quarters that a bar may be out by, from the rounding of tuplets
+_LONGEST_TIE = 4  # quarters between the end of a note and the one that it is tied to
 _GRID = 2**8 * 3**2 * 5 * 7 * 11 * 13  # Sums of tuplets round to the same number on this grid.
 
 
@@ -59,7 +60,7 @@ def _exact(quarters: np.ndarray) -> np.ndarray:
 
 
 def _order(score: WrittenScore, bars: list[WrittenBar]) -> list[int]:
-    order, warning = playing_order(bars, score.nesting)
+    order, warning = playing_order(bars)
     if warning:
         score.warn(warning)
     return order
@@ -162,13 +163,18 @@ def _notes(score: WrittenScore, played: list[tuple[float, WrittenBar]], end: flo
 def _tie_into(
     open_ties: list[list[float]], onset: float, part: int, tied_back: bool
 ) -> list[float] | None:
-    """Take the note that ends where this one starts. Only a marked tie crosses staves."""
+    """Take the note that ends where this one starts.
+
+    A tie that is marked at both ends may also cross staves, or a gap, as from a spread chord.
+    """
+    open_ties[:] = [row for row in open_ties if row[2] > onset - _LONGEST_TIE]
     meeting = [row for row in open_ties if abs(row[2] - onset) < _SLACK]
-    row = next((row for row in meeting if row[3] == part), None)
-    if row is None and tied_back and meeting:
-        row = meeting[0]
-    open_ties[:] = [other for other in open_ties if other is not row and other[2] > onset - _SLACK]
-    return row
+    found = [row for row in meeting if row[3] == part]
+    if tied_back:
+        found += meeting + [row for row in open_ties[::-1] if row[3] == part and row[2] < onset]
+    taken = found[0] if found else None
+    open_ties[:] = [row for row in open_ties if row is not taken]
+    return taken
 
 
 def _without_silent_parts(

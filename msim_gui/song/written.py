@@ -69,7 +69,6 @@ class WrittenScore:
     parts: list[FilePart] = field(default_factory=list)
     bars: list[WrittenBar] = field(default_factory=list)
     order: list[int] | None = None  # of playing, where the file spells it out
-    nesting: bool = False  # A closing repeat that nothing opens can enclose an earlier repeat.
     repairs: Counter[str] = field(default_factory=Counter)  # warning -> notes that it concerns
 
     def bar(self, index: int) -> WrittenBar:

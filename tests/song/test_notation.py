@@ -42,6 +42,9 @@ def test_one_piece_reads_alike_in_every_format_and_encoding(suffix, encoding, ne
     ("music", "played"),
     [
         ("C4|D4:|E4:|", "CDCDEE"),
+        ("C4||D4:|", "CDD"),
+        ("|:C4||D4:|", "CDCD"),
+        ("C4||[1 D4:|[2 E4|]", "CDCE"),
         ("C4|:D4::E4:|F4", "CDDEEF"),
         ("|:C4|1D4|E4:|2F4|G4|]", "CDECFG"),
         ("|:C4|[1,2 D4:|[3 E4|]", "CDCDCE"),
@@ -131,6 +134,28 @@ def test_grace_and_cue_notes_are_left_out_and_counted():
 def test_a_repeat_returns_to_its_own_tempo():
     song = abc("|:C4|[Q:1/4=120]D4:|", "M:4/4\nL:1/4\nQ:1/4=60\nK:C")
     assert song.seconds(song.barlines).tolist() == [0, 4, 6, 10, 12]
+
+
+def test_a_repeat_that_nothing_opens_goes_back_to_the_one_before():
+    opens, closes = (
+        f'<barline><repeat direction="{d}"/></barline>' for d in ("forward", "backward")
+    )
+    song = read(musicxml(note("C4"), opens + note("D4") + closes, note("E4") + closes))
+    assert pitches(song) == pitches(abc("C4|:D4:|E4:|")) == [60, 62, 62, 64, 64]
+
+
+def test_a_spread_chord_is_tied_into_its_held_notes():
+    starts, stops = '<tie type="start"/>', '<tie type="stop"/>'
+    spread = note("C4", 1, starts) + note("G4", 1, starts)
+    held = note("C4", 2, stops) + note("G4", 2, stops, before="<chord/>")
+    assert rows(read(musicxml(spread + held))) == [(60, 0, 4), (67, 1, 3)]
+
+
+def test_rests_alone_do_not_lengthen_a_bar():
+    doubled = musicxml(note("C4"), note(None) * 2, note("D4"))
+    assert rows(read(doubled)) == [(60, 0, 4), (62, 8, 4)]
+    split = musicxml(note("C4", 8), note(None), note("D4"), metre=(4, 2))
+    assert rows(read(split)) == [(60, 0, 8), (62, 12, 4)]
 
 
 def test_unpitched_notes_are_drums():
