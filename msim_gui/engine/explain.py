@@ -201,6 +201,11 @@ def _compared(marking: Marking, match: Match) -> tuple[str, ...]:
     sentences = [
         f"{side}: {span_label(line.song, bars)}, {line.name}." for side, line, bars in sides
     ]
+    if not len(match.note_pairs):
+        sentences.append(
+            "They are lined up from their first barlines. The score is the model’s best for any "
+            "alignment within these bars."
+        )
     key_a, key_b = (passage_key(line.song, bars).name for _, line, bars in sides)
     keys = f"{key_a} in both" if key_a == key_b else f"{key_a} in A and {key_b} in B"
     sentences.append(f"The key is estimated as {keys}.")

@@ -7,6 +7,7 @@ import pytest
 
 from msim_gui.engine.counts import Mark, arrange_match, count_notes, mark_notes
 from msim_gui.engine.identity import identical_notes
+from msim_gui.engine.picked import fuller_alignment
 from msim_gui.song.rendition import Rendition
 from tests.matches import paired, worked_example
 from tests.songs import line, song_of
@@ -66,6 +67,18 @@ def test_passages_that_the_model_did_not_align_are_compared_from_their_barlines(
     a, b = song_of(line([60, 62, 64, 65])), song_of(line([None] * 4 + [60, 70, 64], [1] * 6 + [2]))
     counts = count_notes(a, b, paired(a, b, [], bars_b=range(1, 2)))
     assert (counts.same_pitch, counts.same_rhythm, counts.both) == (2, 2, 1)
+
+
+def test_picked_passages_are_lined_up_from_their_barlines_if_that_shows_more():
+    a = song_of(line([60, 62, 64, 65, 67, 60, 71, 72]))
+    b = song_of(line([74, 76, 78, 79, 81, 50, 67, 60]))
+    stray = paired(a, b, [(4, 6), (5, 7)])
+    better = fuller_alignment(a, b, stray)
+    assert (better.transposition, better.score) == (14, stray.score)
+    assert count_notes(a, b, better).both == 6
+    assert [excerpt.start for excerpt in arrange_match(a, b, better).excerpts] == [0, 0]
+    sound = paired(a, b, transposition=14)
+    assert fuller_alignment(a, b, sound) is sound
 
 
 def test_only_notes_that_start_in_the_bars_are_counted():
