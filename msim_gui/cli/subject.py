@@ -49,7 +49,7 @@ def content_from(arguments: argparse.Namespace) -> Content:
 
 
 def _open(arguments: argparse.Namespace) -> Content:
-    if is_case(arguments.first) == bool(arguments.second):
+    if is_case(arguments.first) == bool(arguments.second) or is_case(arguments.second or ""):
         raise MsimError(f"Give two songs, or one {SUFFIX} case.")
     if arguments.second:
         a = song_from_options(arguments.first, arguments, "a")

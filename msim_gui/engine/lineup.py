@@ -16,6 +16,7 @@ from msim_gui.song.rendition import Excerpt
 
 _BLANK_COST = 2.5  # a blank must bring more notes than this together
 _MOST_OFFSETS = 64
+_SIXTEENTH = 0.25  # beats
 
 
 @dataclass
@@ -63,8 +64,9 @@ def line_up(excerpts: Sequence[Excerpt], markings: Sequence[Marking]) -> list[Tr
         ours, theirs = ours[shown], theirs[shown]
         offsets = _steady(top.beats(ours), track.beats(theirs))
         changes = np.flatnonzero(np.diff(offsets)) + 1
-        if len(changes) or top.blanks:
-            track.start += offsets[0] if len(offsets) else 0
+        # Sound is lined up by the played notes, which can lie a sixteenth from the written ones.
+        if len(offsets) and (len(changes) or top.blanks or abs(offsets[0]) <= _SIXTEENTH):
+            track.start += offsets[0]
         for i in changes.tolist():
             lead = float(offsets[i] - offsets[i - 1])
             if lead > 0:

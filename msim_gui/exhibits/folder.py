@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from msim_gui import __version__
-from msim_gui.case.maps import ENSEMBLE_MAPS, MASK, Map, pinned_map, result_map
+from msim_gui.case.maps import ENSEMBLE_MAPS, RAW, WEIGHTED_SUM, Map, pinned_map, result_map
 from msim_gui.case.state import Content
 from msim_gui.errors import MsimError
 from msim_gui.exhibits import tables
@@ -23,6 +23,7 @@ from msim_gui.exhibits.notation.musicxml import musicxml_bytes
 from msim_gui.exhibits.passages import arrangement_of, score_of
 from msim_gui.exhibits.report.compose import compose
 from msim_gui.exhibits.report.document import Illustration
+from msim_gui.exhibits.report.maps import is_blank
 from msim_gui.progress import Progress, silent, stage
 from msim_gui.song.write_midi import midi_bytes
 from msim_gui.sound.clips import Mode, make_clip, wav_bytes
@@ -130,7 +131,7 @@ def _files(chosen: Chosen, progress: Progress) -> Iterator[_File]:
 
 
 def _figures(chosen: Chosen, progress: Progress) -> Iterator[tuple[str, Figure, str]]:
-    """Numbered as in the report, and then the two maps that it leaves out."""
+    """Numbered as in the report, and then the maps that it leaves out."""
     for block, number in compose(chosen, progress).numbered():
         if not isinstance(block, Illustration):
             continue
@@ -141,10 +142,9 @@ def _figures(chosen: Chosen, progress: Progress) -> Iterator[tuple[str, Figure, 
             elif len(block.pieces) > 1:
                 name += f"-{index}"
             yield name, piece, f"Figure {number}. {block.caption}"
-    for key in ENSEMBLE_MAPS:
-        if key != MASK:
-            shown = result_map(chosen.analysis, key)
-            yield _slug(key), analysis_figure(chosen.analysis, shown), shown.meaning
+    for name, shown in _maps(chosen):
+        if shown.key in (RAW, WEIGHTED_SUM) or is_blank(shown):
+            yield name, analysis_figure(chosen.analysis, shown), shown.meaning
 
 
 def _maps(chosen: Chosen) -> Iterator[tuple[str, Map]]:

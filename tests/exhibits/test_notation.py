@@ -101,6 +101,16 @@ def test_notes_line_up_across_metres_note_values_and_places_in_the_bar(
     assert above.tolist() == sorted(above.tolist())
 
 
+def test_notes_played_early_and_late_still_stand_one_above_the_other():
+    pitches = [60, 62, 64, 65, 67, 65, 64, 62]
+    a, b = (
+        song_of([(pitch, 1 + beat + lag, 0.8, 0) for beat, pitch in enumerate(pitches)])
+        for lag in (-0.08, 0.08)
+    )
+    top, lower = aligned_score(a, b, paired(a, b)).staves
+    assert [top.beat(n.start) for n in top.notes] == [lower.beat(n.start) for n in lower.notes]
+
+
 def test_a_stray_bass_note_is_drawn_near_the_staff_with_an_octave_sign():
     song = song_of(line([72, 74, 36, 76, 77, 79, 77, 76] * 2))
     assert "15mb" in text_of(notation_pages(aligned_score(song, song, paired(song, song)))[0])

@@ -10,11 +10,16 @@ import pypdfium2
 import pytest
 
 from msim_gui import save_case
+from msim_gui.case.analysis import analyse
+from msim_gui.case.maps import result_map
 from msim_gui.case.records import Finding, Selection
 from msim_gui.case.state import Content
 from msim_gui.cli.main import main
 from msim_gui.engine.explain import explain
 from msim_gui.exhibits.chosen import choose
+from msim_gui.exhibits.maps import analysis_figure
+from msim_gui.exhibits.report.compose import compose
+from msim_gui.exhibits.report.document import Table
 from msim_gui.exhibits.report.write import write_report
 from msim_gui.features.registry import FIFTHS
 from msim_gui.files import RESOURCES
@@ -28,6 +33,7 @@ from tests.cases import (
     example_analysis,
     full_case,
 )
+from tests.matches import worked_example
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -85,10 +91,29 @@ def test_the_report_states_sources_counts_settings_and_prior_art(reports, kind):
 def test_the_fifths_maps_transposition_and_slight_weights_are_stated(tmp_path, shift, words):
     analysis, path = example_analysis(), tmp_path / "report.pdf"
     weights = analysis.result.weights | {FIFTHS: 0.002}
-    result = replace(analysis.result, key_shift=shift, weights=weights)
-    write_report(Content(replace(analysis, result=result)), path)
-    assert text_of(path).count(f"Folded fifths (B {words})") == 2  # in the table and on the map
+    changed = replace(analysis, result=replace(analysis.result, key_shift=shift, weights=weights))
+    write_report(Content(changed), path)
+    assert f"Folded fifths (B {words})" in text_of(path)
+    assert f"(B {words})".encode() in analysis_figure(changed, result_map(changed, FIFTHS)).svg()
+    write_report(Content(changed), path := tmp_path / "report.docx")
     assert "one key in both. under 1%" in text_of(path)
+
+
+def test_maps_with_nothing_to_measure_are_named_but_not_drawn():
+    blocks = compose(choose(Content(analyse(*worked_example()[:2])))).blocks
+    drawn = [piece.title for block in blocks for piece in getattr(block, "pieces", ())]
+    assert "Melodic intervals" in drawn
+    assert "Vertical intervals" not in drawn
+    rows = [row for block in blocks if isinstance(block, Table) for row in block.rows]
+    assert "Not drawn" in next(row[1] for row in rows if row[0] == "Vertical intervals")
+
+
+def test_a_song_is_not_replaced_by_its_report(tmp_path, capsys):
+    pair, song = examples()[0], tmp_path / "misnamed.pdf"
+    song.write_bytes(pair.a.read_bytes())
+    assert main(["report", str(song), str(pair.b), "-o", str(song)]) == 1
+    assert "is one of the songs" in capsys.readouterr().err
+    assert song.read_bytes() == pair.a.read_bytes()
 
 
 def test_a_link_cannot_lead_the_report_onto_a_case(tmp_path, capsys):
@@ -176,6 +201,7 @@ def test_a_case_is_reported_without_a_display(tmp_path):
     [
         (["a.mid", "b.mid", "-o", "out.txt"], "must end in .pdf or .docx"),
         (["a.mid", "-o", "out.pdf"], "Give two songs, or one .msim case"),
+        (["a.mid", "case.msim", "-o", "out.pdf"], "Give two songs, or one .msim case"),
         (["gone.msim", "-o", "out.pdf"], "gone.msim: No such file"),
         (["case.msim", "--model", "paper", "-o", "out.pdf"], "--model is for two songs"),
         (["case.msim", "--first-downbeat-a", "0", "-o", "out.pdf"], "is for two songs"),

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter, QPen
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPen
 
-from msim_gui.exhibits.figure import INK, MUTED, RULE, Figure, draw_text
+from msim_gui.exhibits.figure import INK, MUTED, RULE, Figure, draw_text, font
 from msim_gui.exhibits.notation.breaks import Span, break_score
 from msim_gui.exhibits.notation.marks import legend
 from msim_gui.exhibits.notation.score import Score
@@ -89,7 +89,8 @@ def foot(width: float, pager: float, text: str, page: int, page_count: int) -> F
     def paint(painter: QPainter) -> None:
         key.draw(painter)
         box = QRectF(key.width + 12, 0, max(room - key.width - 14, 0), key.height)
-        draw_text(painter, box, text, colour=MUTED)
+        shown = QFontMetricsF(font(8)).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+        draw_text(painter, box, shown, colour=MUTED)
         if page_count > 1:
             box, centre = QRectF(room, 0, pager, key.height), Qt.AlignmentFlag.AlignHCenter
             draw_text(painter, box, f"Page {page + 1} of {page_count}", 8, centre, bold=True)

@@ -93,7 +93,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Illustration:
-    """One numbered figure. A page may end between its rows."""
+    """One numbered figure. A page may end between its rows only if it has one column."""
 
     caption: str
     pieces: tuple[Figure, ...]

@@ -42,23 +42,29 @@ def map_blocks(chosen: Chosen) -> Iterator[Block]:
     voting.sort(key=lambda entry: -round(entry.weight or 0, 2))
     pinned = [pinned_map(analysis, entry) for entry in chosen.content.pinned]
     yield Table(
-        "What each of the following maps compares, and its weight in the model.",
+        "What each map compares, and its weight in the model.",
         ("Map", "What it compares", "Weight"),
         tuple((entry.title, _meaning(entry), _weight(entry)) for entry in (*voting, *pinned)),
         (115, 280, 55),
     )
-    for start in range(0, len(voting), _MAPS_TO_A_FIGURE):
+    drawn = [entry for entry in voting if not is_blank(entry)]
+    for start in range(0, len(drawn), _MAPS_TO_A_FIGURE):
         caption = (
             "The model’s maps of less weight."
             if start
             else "The maps on which the model’s scores rest, by weight. Each compares the bars in "
             "one respect, so unrelated songs also have bright areas here."
         )
-        maps = _small(analysis, voting[start : start + _MAPS_TO_A_FIGURE])
+        maps = _small(analysis, drawn[start : start + _MAPS_TO_A_FIGURE])
         yield Illustration(caption, maps, "map", columns=2)
     if pinned:
         caption = "Further maps chosen by the author. They do not vote: no score depends on them."
         yield Illustration(caption, _small(analysis, pinned), "pinned", columns=2)
+
+
+def is_blank(entry: Map) -> bool:
+    """Whether one song has nothing to measure in any bar, as a melody alone has no harmony."""
+    return entry.weight is not None and any(bars.all() for bars in entry.undefined or ())
 
 
 def _small(analysis: Analysis, maps: Sequence[Map]) -> tuple[Figure, ...]:
@@ -67,6 +73,8 @@ def _small(analysis: Analysis, maps: Sequence[Map]) -> tuple[Figure, ...]:
 
 
 def _meaning(entry: Map) -> str:
+    if is_blank(entry):
+        return f"{entry.meaning} Not drawn: at least one song has nothing of the kind to measure."
     why = " B is transposed so that the strongest passage is in one key in both."
     return entry.meaning + why * bool(entry.shift_note)
 

@@ -209,7 +209,7 @@ def _row(cells: Sequence[str], widths: Sequence[float], heading: bool = False) -
 
 
 def _illustration(illustration: Illustration, number: int) -> list[_Strip]:
-    reminder = _continued(f"Figure {number}")
+    reminder, rows = _continued(f"Figure {number}"), illustration.rows
 
     def strip(piece: Figure) -> _Strip:
         scale = doc.fitting_scale(piece)
@@ -218,11 +218,12 @@ def _illustration(illustration: Illustration, number: int) -> list[_Strip]:
             piece.height * scale,
             lambda painter: piece.draw(painter, left, 0, scale),
             after=8,
+            keep_with_next=illustration.columns > 1 and piece is not rows[-1],
             reminder=reminder,
         )
 
     caption = _text(Text(illustration.caption, doc.CAPTION, f"Figure {number}."))
-    return [*caption, *map(strip, illustration.rows)]
+    return [*caption, *map(strip, rows)]
 
 
 def _continued(name: str) -> tuple[_Strip, ...]:

@@ -176,10 +176,13 @@ def _row(grid: Any, cells: Sequence[str], keep_with_next: bool, heading: bool = 
 
 def _illustration(file: Any, illustration: Illustration, number: int) -> None:
     _caption(file, "Figure", number, illustration.caption)
-    for piece in illustration.rows:
+    rows = illustration.rows
+    for piece in rows:
         width = Pt(piece.width * doc.fitting_scale(piece))
-        run = file.add_paragraph(style=_FIGURE.name).add_run()
-        picture = run.add_picture(io.BytesIO(piece.png()), width)
+        paragraph = file.add_paragraph(style=_FIGURE.name)
+        if illustration.columns > 1 and piece is not rows[-1]:
+            paragraph.paragraph_format.keep_with_next = True
+        picture = paragraph.add_run().add_picture(io.BytesIO(piece.png()), width)
         picture._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
         picture._inline.docPr.set("descr", printable(illustration.caption))
 

@@ -31,8 +31,15 @@ def write_report(
         from msim_gui.exhibits.report.word import docx_bytes as writer
     ensure_application()
     chosen = choose(content, private_notes=private_notes, rejected=rejected)
+    for song in (chosen.analysis.a, chosen.analysis.b):  # a song is read whatever its suffix
+        if song.source and song.source.path and _same_file(Path(song.source.path), Path(path)):
+            raise MsimError(f"{Path(path).name} is one of the songs. Choose another name.")
     document = compose(chosen, stage(progress, 0, 0.5))
     write_atomically(path, writer(document, Paper[paper.upper()], stage(progress, 0.5, 1)))
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    return first.exists() and second.exists() and first.samefile(second)
 
 
 def check_report_path(path: str | Path) -> None:
