@@ -45,6 +45,7 @@ class Analysis:
     def align(self, selection: Selection) -> Selection:
         """The selection with its parts, transposition and aligned notes. Too slow for a frame."""
         from msim_gui.engine.compare import match_passage
+        from msim_gui.engine.picked import fuller_alignment
 
         known = selection.match
         if known is not None and known.part_a is not None:
@@ -58,6 +59,8 @@ class Analysis:
                 contributions=known.contributions,
                 repeats=known.repeats,
             )
+        else:
+            found = fuller_alignment(self.a, self.b, found)
         return replace(selection, match=found)
 
     def selection_for(self, bars_a: range, bars_b: range) -> Selection:

@@ -49,6 +49,12 @@ class Map:
         return self.part(slice(bar_a, bar_a + 1), slice(bar_b, bar_b + 1))[0].item()
 
 
+def voting_keys(analysis: Analysis) -> list[str]:
+    """The result's heatmaps, the weightiest first. Those that all but tie keep their order."""
+    weights = analysis.result.weights
+    return sorted(analysis.result.heatmaps, key=lambda key: -round(weights.get(key, 0), 2))
+
+
 def result_map(analysis: Analysis, key: str) -> Map:
     """One of ENSEMBLE_MAPS, or of the result's heatmaps."""
     from msim_gui.engine.explain import shift_note
@@ -75,15 +81,16 @@ def pinned_map(analysis: Analysis, pinned: PinnedMap) -> Map:
     """Computed on each call: from the window, use a background job."""
     from msim_gui.features.extract import bar_features, defined_bars
     from msim_gui.features.metrics import similarity_image
-    from msim_gui.features.registry import FEATURES
+    from msim_gui.features.registry import FEATURES, METRICS
 
     name, songs = pinned.feature, (analysis.a, analysis.b)
+    feature = FEATURES[name]
     values_a, values_b = (bar_features(song, [name])[name] for song in songs)
     blank_a, blank_b = (~defined_bars(song, name) for song in songs)
     return Map(
         f"{name} ({pinned.metric})",
-        f"{FEATURES[name].label} ({pinned.metric})",
-        FEATURES[name].meaning,
+        f"{feature.label} ({METRICS[pinned.metric]})" if feature.metrics[1:] else feature.label,
+        feature.meaning,
         similarity_image(name, pinned.metric, values_a, values_b),
         (blank_a, blank_b),
     )

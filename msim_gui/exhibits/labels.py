@@ -31,6 +31,8 @@ def evidence(analysis: Analysis, *, brief: bool = False) -> str:
     if not result.candidates:
         return f"Score {result.score:.2f}, threshold {result.threshold:.2f}."
     best = result.candidates[0]
+    if brief and analysis.alone:
+        return "The main diagonal is the song itself. The other matches are its repeats."
     if brief and result.chance:
         which = "Strongest" if result.similar else "Closest"
         share = "Most" if _is_usual(result.chance) else result.chance.brief().capitalize()
@@ -113,9 +115,8 @@ def axis_ticks(song: Song, start: float, end: float, most: int) -> list[tuple[in
     step = next((s for s in _TICK_STEPS if len(bars) <= s * max(most, 1)), _TICK_STEPS[-1])
     numbers = song.bars["number"][bars]
     ticks: list[int] = []
-    round_numbers = bars[
-        ((numbers % step == 0) & (numbers > 0)) | ((bars == 0) & (step != 2))
-    ].tolist()
+    first = (bars == 0) & (step != 2)  # bar 1 would crowd out bar 2
+    round_numbers = bars[((numbers % step == 0) & (numbers > 0)) | first].tolist()
     for bar in round_numbers if len(round_numbers) > 1 else bars[::step].tolist():
         if not ticks or bar - ticks[-1] >= step * 0.7:  # repeats can bring two close together
             ticks.append(bar)

@@ -93,8 +93,8 @@ def _view(window: MainWindow) -> dict[str, QAction]:
     commands = {
         "next": add("&Next match", partial(selecting.step, 1), "N"),
         "previous": add("&Previous match", partial(selecting.step, -1), "P"),
-        "next map": add("Next &map in the large pane", None, "M"),
-        "next group": add("Next group of &voting maps", None, "V"),
+        "next map": add("Next large &map", None, "M"),
+        "next group": add("Next &small maps", None, "V"),
         "roll": add("Notation or piano &roll", None, "R"),
     }
     menu.addSeparator()

@@ -7,7 +7,7 @@ UI thread, and never once the job is cancelled, so a stale result cannot arrive.
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ from msim_gui.progress import Progress
 Result = TypeVar("Result")
 
 _REPORT_EVERY = 0.05  # seconds
+_TURN = 0.015  # seconds
 _log = logging.getLogger(__name__)
 
 
@@ -76,6 +77,15 @@ class Jobs(QObject):
         if channel not in self._threads:
             self._start(self._wanted[channel])
         self.changed.emit()
+
+    def run_in_turns(self, channel: str, steps: Iterator[object]) -> None:
+        """Long work on widgets, which only the UI thread may do: events get a turn in between."""
+        deadline = time.monotonic() + _TURN
+        self.cancel(channel)
+        for _ in steps:
+            if time.monotonic() > deadline:
+                self.run(channel, lambda _: None, lambda _: self.run_in_turns(channel, steps))
+                return
 
     def cancel(self, channel: str) -> None:
         if job := self._wanted.pop(channel, None):

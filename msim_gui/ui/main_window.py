@@ -131,7 +131,8 @@ class MainWindow(QMainWindow):
         box.open()
 
     def remember(self, path: Path) -> None:
-        self.opening.remember(path)
+        if not self.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):  # a screenshot
+            self.opening.remember(path)
 
     def may_discard(self) -> bool:
         self.complete()

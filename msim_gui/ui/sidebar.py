@@ -55,6 +55,10 @@ class Sidebar(QFrame):
         )
         self.setLayout(column(summary, (self.tabs, 1), spacing=2, margins=(0, 0, 0, 2)))
         window.case.subscribe(self._show, Change.THRESHOLD | Change.FINDINGS)
+        shares.hide()
+        window.case.subscribe(
+            lambda _: shares.setVisible(window.case.selection is not None), Change.SELECTION
+        )
 
     def _show(self, _: Change) -> None:
         analysis, kept = self._case.analysis, len(self._case.findings)
@@ -122,6 +126,4 @@ class Contributions(QWidget):
         )
         if self.shares:  # While the next selection is being aligned, the list above stays still.
             self.setFixedHeight(round(self._figure().height * _CHART_SCALE) + 5)
-        elif selection is None:
-            self.setFixedHeight(0)
         self.update()

@@ -78,6 +78,7 @@ def _warm_up(window: MainWindow, engine: bool, progress: Progress) -> None:
     warm_up()
     window.playback.player.open()
     load_library("verovio", silent)
+    import_module("msim_gui.ui.lab.window")
     if engine:
         progress(0.5, "Loading the engine")
         load_library("torch", silent)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
 
-from msim_gui.case.maps import MASK, result_map
+from msim_gui.case.maps import MASK, result_map, voting_keys
 from msim_gui.case.records import Selection
 from msim_gui.case.state import Change
 from msim_gui.exhibits.labels import timed_span
@@ -24,6 +24,8 @@ _HEIGHT = 24
 
 
 class StatusLine(QStatusBar):
+    said = Signal(str)  # a passing message, or nothing once it has passed
+
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
         self._case, self._jobs = window.case, window.jobs
@@ -36,6 +38,7 @@ class StatusLine(QStatusBar):
         self._watch.timeout.connect(self._show_jobs)
         self.text, self.step = ElidedLabel("muted"), ElidedLabel()
         self.step.setFixedWidth(330)
+        self.step.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.step.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.bar = QProgressBar(textVisible=False, maximum=1000)
         self.bar.setFixedSize(150, 6)
@@ -56,11 +59,16 @@ class StatusLine(QStatusBar):
         self.message = message
         if message:
             self._expiry.start()
-        self.text.setText(message or self._readout())
+        self.text.set_wordings(message or self._readout())
+        self.said.emit(message)
 
     def _show_text(self) -> None:
         pointing = self._case.hover or self._case.brush
-        self.text.setText(self._readout() if pointing else self.message or self._readout())
+        if self.message and not pointing:
+            self.text.set_wordings(self.message)
+        else:
+            readout = self._readout()
+            self.text.set_wordings(readout, readout.replace(" 0.", " ."))
 
     def _readout(self) -> str:
         analysis, hover, brush = self._case.analysis, self._case.hover, self._case.brush
@@ -72,7 +80,7 @@ class StatusLine(QStatusBar):
             return _HINT
         bar_a, bar_b = hover
         parts = [self._place(Selection(range(bar_a, bar_a + 1), range(bar_b, bar_b + 1)))]
-        for key in (MASK, *analysis.result.heatmaps):
+        for key in (MASK, *voting_keys(analysis)):
             shown = result_map(analysis, key)
             value, name = shown.value(*hover), "Mask" if key == MASK else shown.label
             parts.append(f"{name} {'blank' if value is None else f'{value:.2f}'}")

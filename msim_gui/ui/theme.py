@@ -86,6 +86,7 @@ def apply_theme(appearance: str = "system") -> None:
             font = app.font()
             font.setFamilies(["Inter", "Noto Sans", "Liberation Sans", font.family()])
             app.setFont(font)
+    app.setStyleSheet("")  # Replacing a sheet restyles each widget once for every ancestor.
     app.setPalette(_palette(chosen))
     app.setStyleSheet(sheet)
 

@@ -102,7 +102,7 @@ def test_the_alignment_maps_are_a_click_away_or_beside_the_others_if_there_is_ro
 
     def on_show():
         settle(opened)
-        panes = (*voting.feature_panes, *voting.alignment_panes)
+        panes = (*voting.feature_panes, *voting.further_panes)
         return tuple(pane.map.key for pane in panes if pane.isVisible())
 
     assert on_show() == PAPER_FEATURES

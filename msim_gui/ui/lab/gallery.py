@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
-    QFocusEvent,
     QImage,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QResizeEvent,
     QShowEvent,
 )
-from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from msim_gui.case.analysis import Analysis
 from msim_gui.case.maps import Map, pinned_map, result_map
@@ -26,127 +20,38 @@ from msim_gui.case.state import Change
 from msim_gui.exhibits.colours import map_image
 from msim_gui.exhibits.figure import Figure
 from msim_gui.features.extract import bar_features
-from msim_gui.features.registry import FEATURES, GROUPS, PAPER_FEATURES, Feature
+from msim_gui.features.registry import FEATURES
 from msim_gui.features.table import feature_rows
 from msim_gui.progress import Progress
 from msim_gui.song.table import table_bytes
 from msim_gui.ui.asking import ask_save_path
 from msim_gui.ui.export_actions import copy_figure, map_on_screen, save_figure
+from msim_gui.ui.lab.cards import CardShelves, FeatureCard
 from msim_gui.ui.lab.parts import (
     NO_SONGS,
     PAGE_MARGINS,
-    MetricChoice,
     Outcome,
-    Thumbnail,
     holding,
     save_bytes,
     scrolling,
 )
 from msim_gui.ui.maps.pane import MapPane
-from msim_gui.ui.theme import colours
-from msim_gui.ui.widgets import ElidedLabel, button, card, column, label, plain_tip, row
+from msim_gui.ui.widgets import button, card, column, label, row
 
 if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
 
 _LARGE_MAP = "lab large map"
-_NARROWEST_CARD = 205
 _THUMBNAIL_CELLS = 400  # each way; a longer song is scaled down to it
 _HINT = "Click the map to hear those bars, or drag to select. It is linked to the main window."
-
-
-class FeatureCard(QFrame):
-    picked = Signal()
-
-    def __init__(self, feature: Feature) -> None:
-        super().__init__()
-        self.feature, self.current = feature, False
-        self.setProperty("role", "card")
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName(feature.label)
-        self.setToolTip(plain_tip(feature.name))
-        self.thumbnail = Thumbnail(116)
-        self.metric_choice: MetricChoice | None = None
-        if len(feature.metrics) > 1:
-            self.metric_choice = MetricChoice(feature.metrics, f"Metric for {feature.label}")
-        self.pin = QPushButton("Pin")
-        self.pin.setCheckable(True)
-        self.pin.setAccessibleName(f"Pin {feature.label}")
-        self.pin.setToolTip("Show this map beside the main ones. It does not vote.")
-        title, meaning = (
-            ElidedLabel("heading"),
-            label(feature.meaning, "muted", wrap=True, scale=0.92),
-        )
-        title.setText(feature.label)
-        tag = label("paper" if feature.name in PAPER_FEATURES else "", "muted", scale=0.85)
-        tag.setToolTip("One of the four features that the paper chose")
-        meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
-        controls = row((self.metric_choice or label("By difference", "muted"), 1), self.pin)
-        top = row((title, 1), tag)
-        self.setLayout(column(top, self.thumbnail, (meaning, 1), controls, margins=(9, 7, 9, 9)))
-
-    @property
-    def choice(self) -> PinnedMap:
-        metric = self.metric_choice.currentData() if self.metric_choice else self.feature.metrics[0]
-        return PinnedMap(self.feature.name, metric)
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
-            self.picked.emit()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.picked.emit()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if self.current:
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(QPen(colours().accent, 2))
-                painter.drawRoundedRect(self.rect().adjusted(1, 1, -1, -1), 7, 7)
-
-
-class CardShelves(QWidget):
-    """The cards under the headings of the paper's tables, in as many columns as fit."""
-
-    def __init__(self, cards: list[FeatureCard]) -> None:
-        super().__init__()
-        self._shelves: list[tuple[QGridLayout, list[FeatureCard]]] = []
-        self._columns = 0
-        layout = column(spacing=8, margins=(0, 0, 4, 0))
-        for group in GROUPS:
-            layout.addWidget(label(group, "heading", scale=1.15))
-            layout.addLayout(grid := QGridLayout())
-            layout.addSpacing(8)
-            self._shelves.append((grid, [card for card in cards if card.feature.group == group]))
-        layout.addStretch(1)
-        self.setLayout(layout)
-        self._arrange(4)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(_NARROWEST_CARD, super().minimumSizeHint().height())
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange(max(1, self.width() // _NARROWEST_CARD))
-
-    def _arrange(self, columns: int) -> None:
-        if columns == self._columns:
-            return
-        self._columns = columns
-        for grid, cards in self._shelves:
-            for index, one in enumerate(cards):
-                grid.removeWidget(one)
-                grid.addWidget(one, *divmod(index, columns))
-            for place in range(max(grid.columnCount(), columns)):
-                grid.setColumnStretch(place, int(place < columns))
 
 
 class GalleryPage(QWidget):
     def __init__(self, main: MainWindow) -> None:
         super().__init__()
         self._main, self._case = main, main.case
-        self.cards = {name: FeatureCard(feature) for name, feature in FEATURES.items()}
-        self.current = next(iter(self.cards.values()))
+        self.cards: dict[str, FeatureCard] = {}
+        self._chosen = next(iter(FEATURES))
         self._drawn: dict[str, PinnedMap] = {}
         self.pane = MapPane(main)
         self._name, self._meaning = label(role="heading", wrap=True), label(wrap=True)
@@ -169,21 +74,33 @@ class GalleryPage(QWidget):
             exports,
             margins=(10, 8, 10, 10),
         )
-        self.shelves = scrolling(CardShelves(list(self.cards.values())))
+        shelves = CardShelves()
+        self.shelves = scrolling(shelves)
         self.outcome = Outcome(
             main, "lab gallery", holding(row((self.shelves, 2), (card(details), 1)))
         )
         self.setLayout(column(self.outcome, margins=PAGE_MARGINS))
 
-        for one in self.cards.values():
+        main.playback.moved.connect(self.pane.marks_changed)
+        main.case.subscribe(self._case_changed)
+        main.jobs.run_in_turns("lab cards", self._add_cards(shelves))
+
+    @property
+    def current(self) -> FeatureCard:
+        return self.cards[self._chosen]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _add_cards(self, shelves: CardShelves) -> Iterator[None]:
+        for name, feature in FEATURES.items():
+            one = self.cards[name] = FeatureCard(feature)
             one.picked.connect(partial(self._pick, one))
             if one.metric_choice:
                 one.metric_choice.currentIndexChanged.connect(partial(self._metric_changed, one))
             one.pin.clicked.connect(partial(self._pin, one))
-        main.playback.moved.connect(self.pane.marks_changed)
-        main.case.subscribe(self._case_changed)
-
-    def showEvent(self, event: QShowEvent) -> None:
+            shelves.add(one)
+            yield
         self._refresh()
 
     def _case_changed(self, change: Change) -> None:
@@ -208,6 +125,8 @@ class GalleryPage(QWidget):
         if analysis is None:
             self.outcome.say("Every feature’s map of your two songs", NO_SONGS)
             return
+        if len(self.cards) < len(FEATURES):
+            return
         for one in self.cards.values():
             one.pin.setChecked(one.choice in self._case.pinned)
             one.pin.setText("Pinned" if one.pin.isChecked() else "Pin")
@@ -226,7 +145,7 @@ class GalleryPage(QWidget):
             self.cards[choice.feature].thumbnail.show_image(image)
 
     def _pick(self, chosen: FeatureCard) -> None:
-        self.current = chosen
+        self._chosen = chosen.feature.name
         for one in self.cards.values():
             if one.current != (one is chosen):
                 one.current = one is chosen

@@ -38,7 +38,7 @@ _HEADINGS = {
     "Metric": "",
     "AUC (95% interval)": "How often a related pair scores above an unrelated one",
     "From chance to perfect": "The AUC and its interval. The dashed line is chance, 0.5.",
-    "First": "How often a song’s best-scoring partner is related to it",
+    "Related first": "How often a song’s best-scoring partner is related to it",
     "Bars measured": "The share of bars in which the feature had something to count",
 }
 _PLOT = 5
@@ -139,7 +139,8 @@ class RankingPage(QWidget):
             feature, auc = FEATURES[one.feature], one.auc
             name = feature.label + "  (paper)" * (one.feature in PAPER_FEATURES)
             shares = f"{one.first.value:.0%}", f"{one.measured:.0%}"
-            cells = str(place), name, feature.group, METRICS[one.metric], auc.text(), "", *shares
+            metric = METRICS[one.metric] if feature.metrics[1:] else "Difference"
+            cells = str(place), name, feature.group, metric, auc.text(), "", *shares
             item = QTreeWidgetItem(self.table, list(cells))
             item.setToolTip(1, plain_tip(feature.name, feature.meaning))
             item.setSizeHint(_PLOT, QSize(0, self.fontMetrics().height() + 10))
@@ -153,6 +154,7 @@ class RankingPage(QWidget):
     def _pin(self) -> None:
         for one in self._selected():
             self._main.case.pin(PinnedMap(one.feature, one.metric))
+        self._main.notify("Pinned beside the maps in the main window.")
 
     def _train(self) -> None:
         self.chosen.emit({one.feature: one.metric for one in best_metrics(self._selected())})
@@ -175,7 +177,7 @@ def _table() -> QTreeWidget:
     header = table.header()
     header.setStretchLastSection(False)
     header.setSectionsMovable(False)
-    for place, letters in enumerate((4, 30, 26, 14, 19, 0, 7, 15)):
+    for place, letters in enumerate((4, 30, 26, 14, 19, 0, 13, 15)):
         header.resizeSection(place, letters * table.fontMetrics().horizontalAdvance("0"))
     header.setSectionResizeMode(_PLOT, QHeaderView.ResizeMode.Stretch)
     return table

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -219,16 +220,21 @@ class StudyPage(QWidget):
         self.outcome.run(work, done, "The study could not be made", title)
 
     def _show_rows(self) -> None:
-        if not self._cells:
-            return
+        if self._cells:
+            self._main.jobs.run_in_turns("lab study rows", self._fill_rows())
+
+    def _fill_rows(self) -> Iterator[None]:
+        for name, one in self.rows.items():
+            if name not in self._names():
+                one.hide()
         for name in self._names():
             if name not in self.rows:
                 self.rows[name] = FeatureRow(FEATURES[name])
                 place = [known for known in FEATURES if known in self.rows].index(name)
                 self._rows.insertWidget(place, self.rows[name])
             self.rows[name].show_cells(self._cells[name])
-        for name, one in self.rows.items():
-            one.setVisible(name in self._names())
+            self.rows[name].show()
+            yield
 
     def _names(self) -> tuple[str, ...]:
         return _SHOWN[self.shown.currentText()]

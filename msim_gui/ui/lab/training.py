@@ -51,8 +51,9 @@ class FeatureList(QWidget):
             for name, feature in FEATURES.items()
             if len(feature.metrics) > 1
         }
+        widest = MetricChoice(METRICS).sizeHint().width()
         for choice in self.metrics.values():
-            choice.setFixedWidth(MetricChoice(METRICS).sizeHint().width())
+            choice.setFixedWidth(widest)
         self.setLayout(layout := column(spacing=2, margins=(12, 8, 4, 8)))
         for group in GROUPS:
             layout.addWidget(label(group, "heading"))

@@ -15,7 +15,7 @@ from msim_gui.ui.lab.ranking import RankingPage
 from msim_gui.ui.lab.song_set import SongSet
 from msim_gui.ui.lab.study import StudyPage
 from msim_gui.ui.lab.training import TrainingPage
-from msim_gui.ui.widgets import column
+from msim_gui.ui.widgets import ElidedLabel, column
 
 if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
@@ -36,12 +36,14 @@ class LabWindow(QWidget):
         self.tabs = QTabWidget()
         for title in _PAGES.values():
             self.tabs.addTab(holding(column()), title)
-        self.setLayout(column(self.tabs, margins=(10, 6, 10, 10)))
+        self.message = ElidedLabel("muted")  # The main window's status line may be covered.
+        self.setLayout(column((self.tabs, 1), self.message, spacing=3, margins=(10, 6, 10, 3)))
         self.resize((self.screen().availableSize() * 0.94).boundedTo(QSize(1400, 900)))
 
         self.tabs.currentChanged.connect(self._fill)
         QShortcut(QKeySequence.StandardKey.Close, self).activated.connect(self.close)
         QShortcut(QKeySequence.StandardKey.Cancel, self).activated.connect(main.playback.stop)
+        main.status.said.connect(self.message.setText)
         main.closing.connect(self.close)
 
     # Each page is built when it is first shown: all four at once would stall the window.

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QScrollArea, QWidget
 
-from msim_gui.case.maps import ENSEMBLE_MAPS, MASK, Map, pinned_map, result_map
+from msim_gui.case.maps import ENSEMBLE_MAPS, MASK, Map, pinned_map, result_map, voting_keys
 from msim_gui.case.state import Change
 from msim_gui.engine.map_names import map_label
 from msim_gui.ui.export_actions import add_map_actions
@@ -102,14 +102,12 @@ class MapBoard(QFrame):
         analysis = self._case.analysis
         self.voting.show_analysis(analysis)
         self._share_width()
-        weights = analysis.result.weights if analysis else {}
-        names = list(analysis.result.heatmaps) if analysis else []
         chosen = self.switch.currentData()
         self.switch.blockSignals(True)
         self.switch.clear()
         for key, (text, _) in ENSEMBLE_MAPS.items():
             self.switch.addItem(text, key)
-        for key in sorted(names, key=lambda name: -round(weights.get(name, 0), 2)):
+        for key in voting_keys(analysis) if analysis else ():
             self.switch.addItem(map_label(key), key)
         self.switch.setCurrentIndex(max(self.switch.findData(chosen), 0))
         self.switch.blockSignals(False)

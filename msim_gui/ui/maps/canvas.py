@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
+    QColor,
     QFocusEvent,
     QKeyEvent,
     QMouseEvent,
@@ -17,7 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from msim_gui.case.maps import Map
+from msim_gui.case.maps import MASK, Map
 from msim_gui.case.records import Selection
 from msim_gui.engine.result import Match
 from msim_gui.exhibits.colours import colour_of, map_image
@@ -27,6 +28,7 @@ from msim_gui.ui.theme import colours
 if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
 
+_EMPTY_MASK = "Nothing reaches the threshold"
 _DRAG_FROM = 5  # pixels
 _NEAR_ENOUGH = 4  # pixels outside a small match's outline that still count as a click on it
 _ARROWS = {
@@ -71,6 +73,9 @@ class MapCanvas(QWidget):
             if self._cells is None or self._cells[0] != look:
                 self._cells = look, _cells_in_view(self._map, *look)
             painter.drawPixmap(0, 0, self._cells[1])
+            if self._map.key == MASK and not self._case.result.similar:
+                painter.setPen(QColor(255, 255, 255, 190))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, _EMPTY_MASK)
             paint_marks(painter, frame, self._case, self._window.playback.position, self._outlines)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -1,6 +1,7 @@
 """The small maps beside the mask: the bar features, the aligned notes, or both groups."""
 
 from collections.abc import Callable
+from itertools import zip_longest
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QGridLayout, QTabBar, QWidget
@@ -16,7 +17,7 @@ from msim_gui.ui.widgets import column, plain_tip, row
 _FEATURES, _ALIGNED, _BOTH = range(3)
 _TABS = (
     ("Bar features", "Maps that compare whole bars, whatever the order of their notes."),
-    ("Aligned notes", "Maps that follow two parts note by note, in a common key."),
+    ("Aligned notes", "The model’s other maps. The default’s follow two parts note by note."),
     ("Both", "All the maps that vote."),
 )
 _SETTING = "layout/small maps"
@@ -32,13 +33,13 @@ class VotingMaps(QWidget):
             self.tabs.setTabToolTip(self.tabs.addTab(text), plain_tip(tip, "V shows the next."))
         self.tabs.hide()
         self.feature_panes = [new_pane() for _ in PAPER_FEATURES]
-        self.alignment_panes = [new_pane() for _ in ALIGNMENT]
+        self.further_panes = [new_pane() for _ in ALIGNMENT]  # or an ensemble's next features
         self.panes: list[MapPane] = []  # those on show
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(12)
         self._grid.setVerticalSpacing(4)
         self.setLayout(column(row(self.tabs, None), (self._grid, 1), spacing=3))
-        for pane in (*self.feature_panes, *self.alignment_panes):
+        for pane in (*self.feature_panes, *self.further_panes):
             self._grid.addWidget(pane, 0, 0)
         self.tabs.currentChanged.connect(self._tab_chosen)
 
@@ -48,17 +49,19 @@ class VotingMaps(QWidget):
         features = sorted(
             (name for name in names if name in FEATURES), key=lambda n: n not in PAPER_FEATURES
         )
-        aligned = [name for name in names if name not in FEATURES]
-        for tab, panes, keys in (
-            (_FEATURES, self.feature_panes, features),
-            (_ALIGNED, self.alignment_panes, aligned),
+        first = features[: len(self.feature_panes)]
+        rest = [name for name in names if name not in first]
+        second = "More features" if set(rest) <= set(FEATURES) else _TABS[_ALIGNED][0]
+        for tab, title, panes, keys in (
+            (_FEATURES, _TABS[_FEATURES][0], self.feature_panes, first),
+            (_ALIGNED, second, self.further_panes, rest[: len(self.further_panes)]),
         ):
             maps = [result_map(analysis, key) for key in keys] if analysis else []
-            for index, pane in enumerate(panes):
-                pane.show_map(maps[index] if index < len(maps) else None)
+            for pane, shown in zip_longest(panes, maps):
+                pane.show_map(shown)
             weight = percent(sum(weights.get(key, 0) for key in keys))
-            self.tabs.setTabText(tab, f"{_TABS[tab][0]} (weight {weight})")
-        self.tabs.setVisible(bool(aligned))
+            self.tabs.setTabText(tab, f"{title} (weight {weight})")
+        self.tabs.setVisible(bool(rest))
         self._arrange()
 
     def set_roomy(self, roomy: bool) -> None:
@@ -81,8 +84,8 @@ class VotingMaps(QWidget):
         self.tabs.blockSignals(True)
         self.tabs.setCurrentIndex(tab)
         self.tabs.blockSignals(False)
-        both = [*self.feature_panes, *self.alignment_panes]
-        wanted = (self.feature_panes, self.alignment_panes, both)[
+        both = [*self.feature_panes, *self.further_panes]
+        wanted = (self.feature_panes, self.further_panes, both)[
             _FEATURES if self.tabs.isHidden() else tab
         ]
         self.panes = [pane for pane in wanted if pane.map]
