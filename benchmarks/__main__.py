@@ -15,7 +15,7 @@ from benchmarks.measure import CPU_TIME
 from benchmarks.runner import compile_kernels, rows_of
 from benchmarks.tables import markdown
 
-PARTS = ("baseline", "api", "command_line", "window", "library")
+PARTS = ("baseline", "api", "command_line", "launch", "window", "library")
 
 
 def main() -> int:
@@ -32,6 +32,7 @@ def main() -> int:
         os.environ[CPU_TIME] = "1"
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed msim has its bytecode.
     os.environ["SDL_AUDIODRIVER"] = "dummy"
 
     began, rows, failed = time.monotonic(), [], []

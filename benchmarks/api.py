@@ -38,8 +38,7 @@ def files_to_mask(paths: tuple[Path, Path], model: str) -> object:
 def measure(inputs: Inputs) -> Iterator[Row]:
     for _, work in _features(inputs.pair("8 bars"), inputs.scratch):
         work()  # imports and one-time loading belong to the command line's figures
-    for size in ["8 bars"] if inputs.quick else inputs.pairs:
-        paths = inputs.pair(size)
+    for size, paths in inputs.pairs.items():
         for feature, work in _features(paths, inputs.scratch):
             target = SECONDS.get((feature, size))
             timing = timed(work)

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from benchmarks.inputs import SIZES, Inputs
+from benchmarks.inputs import PAPERS_SET, Inputs
 from benchmarks.measure import Row, run_command
 
 
 def measure(inputs: Inputs) -> Iterator[Row]:
     out = inputs.scratch
-    for size in SIZES[:1] if inputs.quick else SIZES:
-        a, b = inputs.pair(size)
+    for size, (a, b) in inputs.pairs.items():
         commands = {
             "info": ["info", a],
             "features --all": ["features", a, "--all"],
@@ -27,9 +26,10 @@ def measure(inputs: Inputs) -> Iterator[Row]:
             yield run_command(*words).row(f"`msim {name}`", "command line", size)
     if inputs.quick:
         return
-    training = inputs.data / "saner-chen" / "training"
+    training = inputs.papers_set
     for name, words in {
         "train": ["train", training, "-o", out / "trained.msimmodel"],
         "evaluate": ["evaluate", training],
+        "evaluate --rank-features": ["evaluate", training, "--rank-features"],
     }.items():
-        yield run_command(*words).row(f"`msim {name}`", "command line", "the paper's 34 pieces")
+        yield run_command(*words).row(f"`msim {name}`", "command line", PAPERS_SET)

@@ -14,6 +14,7 @@ from msim_gui.song.write_midi import midi_bytes
 
 SIZES = ("8 bars", "200 bars", "full band", "2,000 bars")
 POP = "pop songs"
+PAPERS_SET = "the paper's 34 pieces"
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,11 @@ class Inputs:
 
     @property
     def pairs(self) -> dict[str, tuple[Path, Path]]:
-        return {size: self.pair(size) for size in SIZES}
+        return {size: self.pair(size) for size in SIZES[: 1 if self.quick else None]}
+
+    @property
+    def papers_set(self) -> Path:
+        return self.data / "saner-chen" / "training"
 
     def unpacked(self, name: str) -> Path:
         """The folder of one of the reference data's archives."""

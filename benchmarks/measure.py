@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 CPU_TIME = "MSIM_BENCHMARK_CPU_TIME"  # set by --cpu, for a machine that is doing other work
+clock = time.process_time if os.environ.get(CPU_TIME) else time.perf_counter
 _PATIENCE = 1.5  # seconds; slower work is not repeated
 
 # A small go-between, because a process inherits the peak memory of the one that started it.
@@ -40,6 +41,7 @@ class Row:
     target: float | None = None
     at_least: bool = False  # the target is a floor, not a ceiling
     peak_mb: float | None = None
+    note: str = ""
 
     @property
     def met(self) -> bool:
@@ -59,15 +61,18 @@ class Timing:
 
 def timed(work: Callable[[], object], repeats: int = 3) -> Timing:
     """The median of up to `repeats` runs."""
-    clock = time.process_time if os.environ.get(CPU_TIME) else time.perf_counter
-    with contextlib.suppress(OSError):
-        Path("/proc/self/clear_refs").write_text("5")  # starts the peak afresh
+    reset_peak()
     times: list[float] = []
     while len(times) < repeats and sum(times) < _PATIENCE:
         began = clock()
         work()
         times.append(clock() - began)
     return Timing(statistics.median(times), peak_mb())
+
+
+def reset_peak() -> None:
+    with contextlib.suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")
 
 
 def peak_mb() -> float | None:

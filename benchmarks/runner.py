@@ -3,13 +3,14 @@
 import traceback
 from importlib import import_module
 
-from benchmarks.inputs import Inputs
+from benchmarks.inputs import POP, Inputs
 from benchmarks.measure import Row, run_command
 
 
 def compile_kernels(inputs: Inputs) -> None:
     """numba compiles once for each installation, which is not what is being timed."""
     run_command("export", *inputs.pair("8 bars"), "-o", inputs.scratch / "warm-up")
+    run_command(*inputs.pair(POP), "--screenshot", inputs.scratch / "warm-up.png")
 
 
 def rows_of(part: str, inputs: Inputs) -> tuple[list[Row], bool]:

@@ -58,8 +58,9 @@ def _figures(rows: Sequence[Row]) -> str:
     sizes = list(dict.fromkeys(row.size for row in rows))
     cells: dict[str, dict[str, str]] = {}
     for row in rows:
-        memory = f" ({row.peak_mb:,.0f} MB)" if row.peak_mb else ""
-        cells.setdefault(row.feature, {})[row.size] = amount(row.value, row.unit) + memory
+        note = f"{row.peak_mb:,.0f} MB" if row.peak_mb else row.note
+        figure = amount(row.value, row.unit) + (f" ({note})" if note else "")
+        cells.setdefault(row.feature, {})[row.size] = figure
     lines = [[feature, *(own.get(size, "") for size in sizes)] for feature, own in cells.items()]
     return _table(["What", *sizes], lines)
 
