@@ -121,7 +121,8 @@ class Trials:
                     f"Originality, {model}, {group}: {sum(p.similar_count > 0 for p in pieces)} of "
                     f"{len(pieces)} have a source at the threshold; best score, median "
                     f"{statistics.median(scores):.2f}, highest {max(scores):.2f} "
-                    f"({pieces[0].name}, {Path(best.path).name}); mean share of bars matched {share:.0%}"
+                    f"({pieces[0].name}, {Path(best.path).name}); "
+                    f"mean share of bars matched {share:.0%}"
                 )
 
     def _library(self, name: str) -> Library:

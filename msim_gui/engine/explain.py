@@ -82,15 +82,11 @@ def summary(counts: Counts) -> str:
     empty = [side for side, notes in (("A", counts.notes_a), ("B", counts.notes_b)) if not notes]
     if empty:
         return f"No note starts in these bars of {' or '.join(empty)}: there is nothing to count."
-    if not counts.both and not counts.near:
-        return (
-            f"Of {counted(counts.notes_a, 'note')} in A and {counts.notes_b:,} in B, none is "
-            "shared or a near miss."
-        )
+    both = {0: "none has", 1: "1 has"}.get(counts.both, f"{counts.both:,} have")
+    near = "1 is a near miss" if counts.near == 1 else f"{counts.near:,} are near misses"
     return (
         f"Of {counted(counts.notes_a, 'note')} in A and {counts.notes_b:,} in B, "
-        f"{counts.both:,} {'has' if counts.both == 1 else 'have'} the same pitch and rhythm; "
-        f"{counts.near:,} {'is a near miss' if counts.near == 1 else 'are near misses'}."
+        f"{both} the same pitch and rhythm{f'; {near}' if counts.near else ''}."
     )
 
 
@@ -215,7 +211,7 @@ def _compared(marking: Marking, match: Match) -> tuple[str, ...]:
             "and pitches are compared after removing that shift."
         )
     if match.time_ratio != 1:
-        values = {2.0: "twice", 0.5: "half"}.get(match.time_ratio, f"{match.time_ratio:g} times")
+        values = {2.0: "twice", 0.5: "half"}.get(match.time_ratio, f"{match.time_ratio:.3g} times")
         sentences.append(f"B’s note values are {values} A’s, and are compared in that proportion.")
     return (*sentences, *(text for side in sides for text in simplifications(*side)))
 

@@ -65,7 +65,8 @@ class Library:
         """What reports call this library."""
         with self.transaction() as db:
             row = db.execute("SELECT value FROM settings WHERE name = 'name'").fetchone()
-        return storable(str(row[0]) if row else self.path.stem)
+        unnamed = "My library" if self.path == default_path().resolve() else self.path.stem
+        return storable(str(row[0]) if row else unnamed)
 
     def rename(self, name: str) -> None:
         if not storable(name):

@@ -5,7 +5,7 @@ roughly the share of notes that change.
 """
 
 from collections.abc import Callable
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -141,7 +141,7 @@ def ornament(
 def slip(tune: Tune, bar: float, amount: float, rng: np.random.Generator) -> Tune:
     """Lengthen or shorten the ends of phrases, so that what follows comes later or sooner."""
     written, delay = tune[:1], 0.0
-    for (before, _), (onset, pitch) in zip(tune, tune[1:], strict=False):
+    for (before, _), (onset, pitch) in pairwise(tune):
         if onset - before >= 1.5 and rng.random() < amount:
             change = (-bar, -bar / 2, -1.0, 1.0, bar / 2, bar, bar)[rng.integers(7)]
             delay += change * (onset - before + change >= 0.5)

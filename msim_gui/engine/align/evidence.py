@@ -25,7 +25,7 @@ class Scorer:
 def best_stretches(
     evidence: np.ndarray, bounds: np.ndarray, tolls: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """In each path, the run of steps with the most evidence, when each step pays the path's toll."""
+    """In each path, the run of steps with the most evidence, when each pays the path's toll."""
     best_bounds, best = bounds.copy(), np.full(len(bounds), -np.inf)
     for path in range(len(bounds)):
         total, first = 0.0, bounds[path, 0]

@@ -61,10 +61,10 @@ def _fill(
     a: np.ndarray,
     b: np.ndarray,
     task: np.ndarray,
-    first_shift: int,
-    shifts: int,
+    first_shift: np.int64,
+    shifts: np.int64,
     scores: np.ndarray,
-    row_mask: int,
+    row_mask: np.int64,
     peaks: np.ndarray,
 ) -> None:
     """Score every cell. Row i lands in `scores` at (i + REACH) & row_mask."""

@@ -34,11 +34,11 @@ def compose(chosen: Chosen, progress: Progress = silent) -> Document:
     section = 4
     if chosen.entries:
         heading = "Matches in detail" if chosen.automatic else "Findings"
-        blocks.append(Text(f"{section}  {heading}", doc.HEADING, new_page=True))
+        blocks.append(Text(f"{section}  {heading}", doc.HEADING))
         section += 1
     for index, entry in enumerate(chosen.entries):
         progress(index / len(chosen.entries), f"Engraving {entry.name.lower()}")
-        blocks += finding_blocks(chosen, entry, first=index == 0)
+        blocks += finding_blocks(chosen, entry)
     blocks.append(Text(f"{section}  Method", doc.HEADING))
     blocks += method_blocks(chosen)
     footer = f"{'PRIVATE, not for disclosure · ' if chosen.private else ''}{shortened(title, 60)}"

@@ -69,7 +69,6 @@ class Text:
     text: str
     style: Style = BODY
     lead: str = ""  # bold opening words
-    new_page: bool = False
     introduces: bool = False  # stays on the page of what follows
 
     @property

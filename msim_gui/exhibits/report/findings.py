@@ -17,21 +17,20 @@ from msim_gui.song.labels import span_label
 
 _PAGES_OF_A_MATCH, _PAGES_OF_A_FINDING = 3, 20
 _HEADROOM = 90  # above the first page of notation, for a heading and a short caption
+_SHORT_CAPTION = 300  # characters
 
 
-def finding_blocks(chosen: Chosen, entry: Entry, first: bool) -> Iterator[Block]:
+def finding_blocks(chosen: Chosen, entry: Entry) -> Iterator[Block]:
     a, b, finding = chosen.analysis.a, chosen.analysis.b, entry.finding
     why = explain(a, b, finding.match, chosen.analysis.result)
     bars = match_bars(a, b, finding.match)
-    yield Text(f"{entry.name}: {bars}", doc.SUBHEADING, new_page=not first)
-    if finding.caption.strip():
-        yield Text("Author’s caption", doc.LABEL)
-        yield Text(finding.caption.strip(), doc.QUOTE)
-    if finding.notes.strip():
-        yield Text("Private notes", doc.LABEL)
-        yield Text(finding.notes.strip(), doc.QUOTE)
+    yield Text(f"{entry.name}: {bars}", doc.SUBHEADING)
+    for label, text in (("Author’s caption", finding.caption), ("Private notes", finding.notes)):
+        if text.strip():
+            yield Text(label, doc.LABEL)
+            yield Text(text.strip(), doc.QUOTE, introduces=len(text) < _SHORT_CAPTION)
     who = "The author picked" if finding.selection.hand_picked else "The model found"
-    yield Text(f"{who} these bars. {why.summary}")
+    yield Text(f"{who} these bars. {why.summary}", introduces=True)
     yield Illustration(
         f"{entry.name} in notation: song A above song B, lined up beat by beat.",
         _notation(chosen, entry),

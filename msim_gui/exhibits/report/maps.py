@@ -69,7 +69,7 @@ def is_blank(entry: Map) -> bool:
 
 def _small(analysis: Analysis, maps: Sequence[Map]) -> tuple[Figure, ...]:
     width = (PAGE_WIDTH - COLUMN_GAP) / 2
-    return tuple(analysis_figure(analysis, entry, width=width, tallest=125) for entry in maps)
+    return tuple(analysis_figure(analysis, entry, width=width, tallest=102) for entry in maps)
 
 
 def _meaning(entry: Map) -> str:

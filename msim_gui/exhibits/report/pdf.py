@@ -38,7 +38,6 @@ class _Strip:
     before: float = 0
     after: float = 0
     keep_with_next: bool = False
-    new_page: bool = False
     reminder: tuple["_Strip", ...] = ()  # set above it if it opens a page
 
 
@@ -84,7 +83,7 @@ def _paginate(strips: Sequence[_Strip], room: float) -> list[list[tuple[float, _
                 pages[-1].append((top_after(pages[-1], strip), strip))
 
     for group in _kept_together(strips):
-        if group[0].new_page or (not fits(pages[-1], group) and fits([], group)):
+        if not fits(pages[-1], group) and fits([], group):
             turn_page(group[0])
         for strip in group:
             if not fits(pages[-1], [strip]):
@@ -131,7 +130,6 @@ def _text(block: Text) -> list[_Strip]:
             before=style.before if index == 0 else 0,
             after=style.after if index == last else 0,
             keep_with_next=style.keep_with_next or block.introduces or stranded,
-            new_page=block.new_page and index == 0,
         )
 
     return [strip(index) for index in range(len(lines))]

@@ -127,8 +127,6 @@ def _text(file: Any, block: Text, after_table: bool) -> None:
         paragraph._p.get_or_add_pPr().append(_element("bidi"))
     if block.introduces:
         paragraph.paragraph_format.keep_with_next = True
-    if block.new_page:
-        paragraph.paragraph_format.page_break_before = True
     if after_table:  # a table has no space of its own below it
         paragraph.paragraph_format.space_before = Pt(max(10, block.style.before))
 

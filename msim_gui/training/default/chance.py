@@ -31,7 +31,8 @@ def measure_chance(
     """From `count` pairs, each within one repertoire, judged by a model with PROVISIONAL."""
 
     def judged(pair: tuple[Song, Song]) -> tuple[float, float]:
-        judge = AlignmentJudge(*sorted(pair, key=lambda song: len(song.notes)), model)
+        a, b = sorted(pair, key=lambda song: len(song.notes))
+        judge = AlignmentJudge(a, b, model)
         return judge.size, judge.margins.max(initial=-20) + PROVISIONAL.level(judge.size)
 
     results = []

@@ -1,4 +1,4 @@
-"""What the `default` model says of itself. It is stored in the model's file, and reports print it."""
+"""What the `default` model says of itself. It is stored in its file, and reports print it."""
 
 LABEL = "Default (aligned notes, set against chance)"
 REFERENCE = "{songs} songs from POP909, OpenEWLD and OpenScore Lieder"
@@ -6,7 +6,7 @@ METHOD = (
     "The model follows the top line of every part, and the lowest line of a part with chords. It "
     "aligns each line of one song with each line of the other, note by note, in all twelve keys "
     "and at equal, half and double note values. Where the metres differ, it also fits bar to bar.",
-    "Each alignment gathers evidence from the pitches and the timing of its notes. Agreement counts "
+    "Each alignment gathers evidence from its notes' pitches and timing. Agreement counts "
     "for more where the notes are unusual, and for less where they repeat what was just heard or "
     "lie in an accompaniment. Evidence is added where the same pitch sounds at the same moment, "
     "and where the two lines use the same intervals and rhythms throughout. Four networks, one for "
@@ -14,8 +14,8 @@ METHOD = (
     "The evidence is set against that of unrelated pairs of songs of the same size, which the "
     "model did not learn from. A pair's score is that of its best match. A match made of scales, "
     "repeated notes or broken chords in a plain rhythm is marked commonplace and is kept below the "
-    "threshold. The model learnt from generated variations of pop songs, lead sheets and art songs, "
-    "and from no real dispute. It does not consider lyrics, sound or drums.",
+    "threshold. The model learnt from generated variations of pop songs, lead sheets and art "
+    "songs, and from no real dispute. It does not consider lyrics, sound or drums.",
 )
 CHOICES = (
     "The folded fifths are compared in the key of the match, by Manhattan distance.",

@@ -104,7 +104,7 @@ class PairMaker:
         """Some bars that hold enough of the melody."""
         sung = song.bar_at(song.notes["onset"][song.notes["part"] == 0])
         first = int(sung[self.rng.integers(max(len(sung) - 3 * FEWEST_NOTES, 1))])
-        enough = int(sung[min(np.searchsorted(sung, first) + 2 * FEWEST_NOTES, len(sung) - 1)])
+        enough = int(sung.take(np.searchsorted(sung, first) + 2 * FEWEST_NOTES, mode="clip"))
         stop = max(first + round(self._log_uniform(fewest, most)), enough + 1)
         return excerpt(song, range(max(first, min(1, enough)), min(stop, song.bar_count)))
 
@@ -186,7 +186,7 @@ class PairMaker:
             shift = shift_into_key(figure, song.notes["pitch"])
             moved = [(onset, pitch + shift) for onset, pitch in tune]
             songs.append(self._set(song, moved, 0, song.notes["onset"])[0])
-        return Pair(*songs)
+        return Pair(songs[0], songs[1])
 
     def _log_uniform(self, low: float, high: float) -> float:
         return float(np.exp(self.rng.uniform(np.log(low), np.log(high))))

@@ -75,7 +75,7 @@ def examples_of(pairs: Iterable[Pair], ear: Ear, scorer: Scorer) -> list[Example
         a, b = profiles[pair.a], profiles[pair.b]
         paths = propose(a, b, a.segments, b.segments)
         rows, terms = steps.step_rows(a, b, paths), term.path_terms(a, b, paths)
-        total = summed_stretches(sum(scorer.steps(rows)), paths.bounds)[0]
+        total = summed_stretches(np.add(*scorer.steps(rows)), paths.bounds)[0]
         total += terms @ scorer.terms
         terms[:, list(SET_TERMS)] = 0
         if pair.borrowed:
@@ -103,11 +103,10 @@ def fit_scorer(
     related = np.mean([example.related for example in examples])
     unrelated_weight = np.exp(DECISION) * related / (1 - related)
     weights = [*parameters(scorer.pitch), *parameters(scorer.rhythm)]
-    optimiser = torch.optim.Adam(
-        [{"params": weights, "weight_decay": DECAY}, {"params": [scorer.terms]}]
-    )
+    optimiser = torch.optim.Adam([scorer.terms])
+    optimiser.add_param_group({"params": weights, "weight_decay": DECAY})
     batches = max(len(examples) // BATCH, 1)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [0.005, 0.015], epochs * batches + 1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [0.015, 0.005], epochs * batches + 1)
     for epoch in range(epochs):
         progress(epoch / epochs, "Fitting the alignment's scores")
         for members in np.array_split(rng.permutation(len(examples)), batches):

@@ -35,8 +35,8 @@ def hit_entry(song: Song, hit: Hit) -> Entry:
         passage = (
             f"Its {span_label(hit.song, match.bars_b)}, against {span_label(song, match.bars_a)}"
         )
-    facts = [] if hit.similar else ["Below the threshold"]
-    facts += ["Commonplace"] if match and match.commonplace else []
+        passage += " · commonplace" if match.commonplace else ""
+    facts = [] if hit.similar else ["Below threshold"]
     facts += [f"By chance: {hit.chance.brief()}"] if hit.chance else []
     tip = (hit.work.credit, hit.chance.sentence() if hit.chance else "", hit.path)
     return Entry(

@@ -41,7 +41,7 @@ class SearchPage(QWidget):
         self._more: Callable[[], None] = self._search
         self.summary, self.hits = Summary(self.more), HitsView(window)
         listing = card(column(self.summary, self.hits.list, margins=(6, 8, 6, 6)))
-        self._stage = Stage(window, side_by_side(listing, self.hits.passages, 0.47))
+        self._stage = Stage(window, side_by_side(listing, self.hits.passages, 0.52))
         tools = row(
             row(label("Search for", "muted"), self.query),
             self.options,

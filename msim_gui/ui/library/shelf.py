@@ -30,7 +30,7 @@ class Shelf(QObject):
         self._main, self._changes = main, count()
         self._library: Library | None = None
         self.path = Path(str(main.settings.value(_SETTING, "")) or default_path())
-        self.name, self.is_read = self.path.stem, False
+        self.name, self.is_read = "", False
         self.works: list[Work] = []
         self.problems: list[Problem] = []
 

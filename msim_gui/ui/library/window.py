@@ -84,6 +84,7 @@ class LibraryWindow(QWidget):
         self.shelf.failed.connect(self.show_error)
         main.jobs.changed.connect(self._show_jobs)
         main.closing.connect(self.close)
+        self.tabs.setFocus()
         self._show_library()
         self._show_jobs()
 
@@ -155,13 +156,14 @@ class LibraryWindow(QWidget):
         job = self._job()
         self._bar.setVisible(job is not None)
         self.cancel.setVisible(job is not None)
-        self.status.setText(f"{job.title}: {job.step or 'starting'}" if job else self._said)
+        self.status.setText(f"{job.title}…  {job.step}" if job else self._said)
         if job:
             self._bar.setValue(round(1000 * job.share))
 
     def _cancel(self) -> None:
         if job := self._job():
             self.main.jobs.cancel(job.channel)
+            self.say(f"{job.title}: cancelled.")
 
     def _rename(self) -> None:
         name, accepted = QInputDialog.getText(
@@ -178,9 +180,8 @@ class LibraryWindow(QWidget):
     def _new(self) -> None:
         keep = QFileDialog.Option.DontConfirmOverwrite  # one that exists is opened, not replaced
         folder = str(self.shelf.path.parent)
-        if name := QFileDialog.getSaveFileName(self, "New library", folder, _KINDS, options=keep)[
-            0
-        ]:
+        name, _ = QFileDialog.getSaveFileName(self, "New library", folder, _KINDS, options=keep)
+        if name:
             self.shelf.open(Path(name if name.endswith(SUFFIX) else name + SUFFIX), create=True)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QLineEdit, QSplitter, QWidget
 
@@ -33,6 +33,7 @@ Add = Callable[[Library, Progress], Added]
 
 _ADDING = "add"
 _ROWS_NAMED = 3
+_GROWTH_MS = 2000  # between looks at a library that is being added to
 _IMPORT_TIP = "From a CSV with the column “file” and any of “title”, “composer” and “year”"
 
 
@@ -94,7 +95,7 @@ class WorksPage(QWidget):
             *(self.filter, self._import, self._export, self.remove),
         )
         hint = label("Double-click a title, composer or year to change it.", "muted")
-        hint.setContentsMargins(6, 2, 0, 2)
+        hint.setContentsMargins(6, 6, 0, 2)
         self._stage = Stage(
             window,
             card(column(self.table, hint, spacing=0, margins=(4, 4, 4, 4))),
@@ -114,6 +115,8 @@ class WorksPage(QWidget):
         self.rows.edited.connect(self._edit)
         self.rows.modelReset.connect(self._enable)
         self.table.selectionModel().selectionChanged.connect(self._enable)
+        self._growth = QTimer(self, interval=_GROWTH_MS)
+        self._growth.timeout.connect(self._shelf.refresh)
         self._shelf.changed.connect(self._show_works)
         self._shelf.switched.connect(self._forget_adding)
         window.main.jobs.ended.connect(self._enable)
@@ -190,7 +193,10 @@ class WorksPage(QWidget):
         self._enable()
 
     def _enable(self) -> None:
-        self.resume.setVisible(bool(self._unfinished) and not self._window.busy(_ADDING))
+        adding = self._window.busy(_ADDING)
+        if adding != self._growth.isActive():
+            self._growth.start() if adding else self._growth.stop()
+        self.resume.setVisible(bool(self._unfinished) and not adding)
         self.remove.setEnabled(self.table.selectionModel().hasSelection())
         for control in (self.filter, self._import, self._export):
             control.setEnabled(bool(self._shelf.works))
