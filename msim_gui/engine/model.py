@@ -6,18 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
 
+from msim_gui.engine.network import Network, network_from
 from msim_gui.engine.result import ModelIdentity
 from msim_gui.errors import ModelError
 from msim_gui.features.registry import FEATURES
 from msim_gui.files import RESOURCES, data_folder
-
-if TYPE_CHECKING:
-    from msim_gui.engine.network import SubModel
 
 FORMAT_VERSION = 1
 SUFFIX = ".msimmodel"
@@ -35,13 +33,8 @@ class Voter:
     parameters: Mapping[str, np.ndarray] = field(repr=False)
 
     @cached_property
-    def network(self) -> "SubModel":
-        from msim_gui.engine.network import network_from  # torch loads only for a comparison
-
-        try:
-            return network_from(self.parameters)
-        except RuntimeError as error:
-            raise ModelError(f"The model's network for {self.feature} is damaged.") from error
+    def network(self) -> Network:
+        return network_from(self.parameters)
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,6 +150,7 @@ def _voter(entry: Mapping[str, Any], parameters: Mapping[str, np.ndarray]) -> Vo
     feature, metric = entry["feature"], entry["metric"]
     if feature not in FEATURES or metric not in FEATURES[feature].metrics:
         raise ModelError(f"This model needs “{feature}” by “{metric}”, which this msim lacks.")
+    network_from(parameters)  # refuses arrays of any other shape
     return Voter(feature, metric, _share(entry["weight"]), parameters)
 
 

@@ -1,80 +1,56 @@
-"""The sub-model: a fully convolutional network that judges 8 x 8 bars of one feature's image."""
+"""The sub-model: a fully convolutional network that judges 8 x 8 bars of one feature's image.
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+`training.submodel` fits it in torch. Here it runs in numpy, since importing torch takes longer
+than a comparison.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
-import torch
-from torch import nn
-from torch.nn.functional import conv2d
 
 from msim_gui.engine.result import WINDOW
 
 CHANNELS = 16
-DROPOUT = 0.2
-_TILE_CELLS = 2**16  # judged at once, so that memory does not grow with the channels
-_FROM_DIAGONAL = (torch.arange(WINDOW)[:, None] - torch.arange(WINDOW)).abs()
+_TILE_CELLS = 2**14  # judged at once, so that memory does not grow with the channels
+_SHAPES = {  # by their names in a model's file
+    "mean": (1,),
+    "deviation": (1,),
+    "layers.0.weight": (CHANNELS, 1, WINDOW),
+    "layers.0.bias": (CHANNELS,),
+    "layers.3.weight": (1, CHANNELS, 1, 1),
+    "layers.3.bias": (1,),
+}
 
 
-class DiagonalConv(nn.Module):
-    """8 x 8 kernels whose weights depend only on the distance from the diagonal.
+@dataclass(frozen=True, eq=False)
+class Network:
+    mean: np.ndarray
+    deviation: np.ndarray
+    kernels: np.ndarray  # [channel, distance from the diagonal]
+    biases: np.ndarray  # [channel, 1]
+    output: np.ndarray  # [channel]
+    output_bias: np.ndarray
 
-    They cannot learn where in a window a training tune happens to repeat itself, and they equal
-    their transposes, so that swapping A and B transposes the output.
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.weight = nn.Parameter(torch.empty(CHANNELS, 1, WINDOW).uniform_(-1, 1) / WINDOW)
-        self.bias = nn.Parameter(torch.empty(CHANNELS).uniform_(-1, 1) / WINDOW)
-
-    def forward(self, images: torch.Tensor) -> torch.Tensor:
-        return conv2d(images, self.weight[:, :, _FROM_DIAGONAL], self.bias)
-
-
-class SubModel(nn.Module):
-    """Images [n, 1, rows, columns] to the logit of each window [n, 1, rows - 7, columns - 7]."""
-
-    mean: torch.Tensor
-    deviation: torch.Tensor
-
-    def __init__(self, mean: float = 0.0, deviation: float = 1.0) -> None:
-        """Cells are standardised by the mean and deviation of the training images."""
-        super().__init__()
-        self.register_buffer("mean", torch.tensor([mean]))
-        self.register_buffer("deviation", torch.tensor([max(deviation, 0.01)]))
-        self.layers = nn.Sequential(
-            DiagonalConv(),
-            nn.ReLU(inplace=True),
-            nn.Dropout(DROPOUT),
-            nn.Conv2d(CHANNELS, 1, 1),
-        )
-
-    def forward(self, images: torch.Tensor) -> torch.Tensor:
-        cells = (images - self.mean) / self.deviation
-        # Channels last: several times faster for so few of them.
-        return self.layers(cells.squeeze(1).unsqueeze(3).permute(0, 3, 1, 2))
+    def logits(self, images: np.ndarray) -> np.ndarray:
+        """Images [..., rows, columns] to each window's logit [..., rows - 7, columns - 7]."""
+        sums = _diagonal_sums((images.astype(np.float32, copy=False) - self.mean) / self.deviation)
+        hidden = self.kernels @ sums.reshape(WINDOW, -1)
+        hidden += self.biases
+        np.maximum(hidden, 0, out=hidden)
+        return (self.output @ hidden + self.output_bias).reshape(sums.shape[1:])
 
 
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """The networks are too small to gain from more, and sums then come out the same each time."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
-
-
-def network_weights(network: SubModel) -> dict[str, np.ndarray]:
-    return {name: value.numpy().copy() for name, value in network.state_dict().items()}
-
-
-def network_from(weights: Mapping[str, np.ndarray]) -> SubModel:
-    network = SubModel()
-    network.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
-    return network.eval()
+def network_from(weights: Mapping[str, np.ndarray]) -> Network:
+    """Raises ValueError unless the arrays are exactly a sub-model's."""
+    if {name: value.shape for name, value in weights.items()} != _SHAPES:
+        raise ValueError("not a sub-model's weights")
+    mean, deviation, kernels, biases, output, output_bias = (
+        weights[name].astype(np.float32) for name in _SHAPES
+    )
+    if not deviation > 0:
+        raise ValueError("no deviation to standardise by")
+    return Network(mean, deviation, kernels[:, 0], biases[:, None], output.ravel(), output_bias)
 
 
 def fill_window(image: np.ndarray) -> np.ndarray:
@@ -84,17 +60,32 @@ def fill_window(image: np.ndarray) -> np.ndarray:
     return np.pad(image, [(0, max(0, WINDOW - size)) for size in image.shape], mode="wrap")
 
 
-def window_probabilities(network: SubModel, image: np.ndarray) -> np.ndarray:
+def window_probabilities(network: Network, image: np.ndarray) -> np.ndarray:
     """The probability for each window of an image, by its first bars."""
-    cells = torch.tensor(fill_window(image))
-    rows = max(4 * WINDOW, _TILE_CELLS // cells.shape[1])
-    with one_thread(), torch.inference_mode():
-        tops = range(0, len(cells) - WINDOW + 1, rows)
-        logits = [network(cells[None, None, top : top + rows + WINDOW - 1])[0, 0] for top in tops]
-        return torch.cat(logits).sigmoid_().numpy()
+    cells = fill_window(image)
+    rows = max(2 * WINDOW, _TILE_CELLS // cells.shape[1])
+    tops = range(0, len(cells) - WINDOW + 1, rows)
+    return sigmoid(np.concatenate([network.logits(cells[t : t + rows + WINDOW - 1]) for t in tops]))
 
 
-def window_logits(network: SubModel, windows: np.ndarray) -> np.ndarray:
+def window_logits(network: Network, windows: np.ndarray) -> np.ndarray:
     """The logit for each of [n, 8, 8] windows."""
-    with one_thread(), torch.inference_mode():
-        return network(torch.tensor(windows, dtype=torch.float32)[:, None]).flatten().numpy()
+    return network.logits(windows).ravel()
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(-logits))
+
+
+def _diagonal_sums(cells: np.ndarray) -> np.ndarray:
+    """[distance, ..., row, column]: the sum of each window's cells that far from its diagonal."""
+    rows, columns = (size - WINDOW + 1 for size in cells.shape[-2:])
+    sums = np.empty((WINDOW, *cells.shape[:-2], rows, columns), np.float32)
+    runs = cells  # sums of `length` cells down a diagonal
+    for length in range(1, WINDOW):
+        distance = WINDOW - length
+        np.add(runs[..., :rows, distance:], runs[..., distance:, :columns], out=sums[distance])
+        runs = runs[..., :-1, :-1] + cells[..., length:, length:]
+    sums[0] = runs
+    return sums

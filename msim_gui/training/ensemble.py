@@ -7,11 +7,12 @@ import numpy as np
 
 from msim_gui.engine.images import feature_image
 from msim_gui.engine.model import Voter
-from msim_gui.engine.network import network_weights, window_probabilities
+from msim_gui.engine.network import network_from, window_probabilities
 from msim_gui.progress import Progress, silent, stage
 from msim_gui.song.model import Song
 from msim_gui.training.fit import Fit, Schedule, fit_network, predict
 from msim_gui.training.statistics import log_likelihood
+from msim_gui.training.submodel import network_weights
 
 ENSEMBLE = "Ensemble"
 TAU = 0.2
@@ -66,13 +67,16 @@ def train_ensemble(
         )
         for index, member in enumerate(members)
     ]
+    learnt = [network_weights(fit.network) for fit in fits]
     likelihoods = [
-        log_likelihood(predict(fit.network, own[held]), labels[held])
-        for fit, own in zip(fits, images, strict=True)
+        log_likelihood(predict(network_from(parameters), own[held]), labels[held])
+        for parameters, own in zip(learnt, images, strict=True)
     ]
     voters = [
-        Voter(member.feature, member.metric, float(weight), network_weights(fit.network))
-        for member, fit, weight in zip(members, fits, ensemble_weights(likelihoods), strict=True)
+        Voter(member.feature, member.metric, float(weight), parameters)
+        for member, parameters, weight in zip(
+            members, learnt, ensemble_weights(likelihoods), strict=True
+        )
     ]
     return voters, fits
 

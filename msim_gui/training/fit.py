@@ -6,8 +6,9 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from msim_gui.engine.network import SubModel, one_thread, window_logits
+from msim_gui.engine.network import Network, sigmoid, window_logits
 from msim_gui.progress import Progress, silent
+from msim_gui.training.submodel import SubModel, one_thread
 
 MOMENTUM = 0.9
 DECAY = 0.9  # of the learning rate, each epoch
@@ -71,9 +72,9 @@ def fit_network(
     return fit
 
 
-def predict(network: SubModel, images: np.ndarray) -> np.ndarray:
+def predict(network: Network, images: np.ndarray) -> np.ndarray:
     """The probability that each of [n, 8, 8] images is of a similar pair."""
-    return torch.tensor(window_logits(network, images)).double().sigmoid().numpy()
+    return sigmoid(window_logits(network, images).astype(float))
 
 
 def _tensors(images: np.ndarray, labels: np.ndarray) -> tuple[torch.Tensor, torch.Tensor]:

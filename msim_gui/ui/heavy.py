@@ -46,7 +46,7 @@ def load_library(name: str, progress: Progress) -> None:
 
 
 def load_engine(progress: Progress) -> None:
-    for name in ("numba", "torch", "verovio"):
+    for name in ("numba", "verovio"):
         load_library(name, progress)
 
 

@@ -81,6 +81,5 @@ def _warm_up(window: MainWindow, engine: bool, progress: Progress) -> None:
     import_module("msim_gui.ui.lab.window")
     if engine:
         progress(0.5, "Loading the engine")
-        load_library("torch", silent)
         a, b = map(WantedSong.from_file, (examples()[0].a, examples()[0].b))
         Request(a, b).fulfil(lambda share, _: progress(0.7 + 0.3 * share, "Loading the engine"))

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 
 from msim_gui.cli.main import main
 from msim_gui.engine import network
 from msim_gui.engine.compare import compare, pair_score
-from msim_gui.engine.model import installed_models, load_model, read_model
+from msim_gui.engine.model import installed_models, load_model, model_bytes, read_model
 from msim_gui.errors import Cancelled, ModelError
 from msim_gui.features.registry import PAPER_FEATURES
 from msim_gui.training import own, paper, paper_notes
@@ -18,6 +19,7 @@ from msim_gui.training.ensemble import ensemble_weights, split, votes
 from msim_gui.training.fit import Schedule, fit_network, predict
 from msim_gui.training.labelled import read_labelled
 from msim_gui.training.saving import install_model
+from msim_gui.training.submodel import SubModel, network_weights
 from tests.training.groups import tune, write_groups
 
 MELODIC, FIFTHS, VERTICAL, _ = PAPER_FEATURES
@@ -38,7 +40,9 @@ def labelled(tmp_path_factory):
 def test_a_sub_model_learns_a_rare_class_and_the_seed_decides_its_weights():
     test_images, test_labels = diagonals(200, 1)
     fits = [fit_network(*diagonals(300, 0), BRIEF, seed=seed) for seed in (0, 0, 1)]
-    first, again, other = (predict(fit.network, test_images) for fit in fits)
+    first, again, other = (
+        predict(network.network_from(network_weights(fit.network)), test_images) for fit in fits
+    )
     assert (first[test_labels] > 0.5).all()
     assert (first[~test_labels] > 0.5).mean() < 0.05
     assert np.array_equal(first, again)
@@ -53,6 +57,33 @@ def test_a_large_image_is_judged_as_its_windows_are_alone(monkeypatch):
     whole = network.window_probabilities(model, image)
     assert whole.ravel() == pytest.approx(predict(model, windows), abs=1e-5)
     assert pytest.approx(whole, abs=1e-5) == network.window_probabilities(model, image.T.copy()).T
+
+
+@pytest.mark.parametrize("shape", [(5, 8, 8), (1, 31, 9), (2, 8, 40)])
+def test_numpy_runs_the_network_that_torch_trains(shape):
+    torch.manual_seed(0)
+    trained = SubModel(0.4, 0.2).eval()
+    images = np.random.default_rng(0).random(shape, np.float32)
+    expected = trained(torch.tensor(images)[:, None])[:, 0].detach().numpy()
+    logits = network.network_from(network_weights(trained)).logits(images)
+    assert logits == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"layers.0.weight": np.ones((16, 1, 9), np.float32)},
+        {"layers.0.bias": np.ones(1, np.float32)},
+        {"deviation": np.zeros(1, np.float32)},
+        {"layers.9.bias": np.ones(1, np.float32)},
+    ],
+)
+def test_a_model_with_a_misshapen_network_is_refused(damage):
+    voter = load_model("paper").voters[0]
+    assert read_model(model_bytes("x", "x", 0.5, "", [voter], {})).voters
+    damaged = replace(voter, parameters={**voter.parameters, **damage})
+    with pytest.raises(ModelError, match="damaged"):
+        read_model(model_bytes("x", "x", 0.5, "", [damaged], {}))
 
 
 def test_weights_follow_the_papers_equation():

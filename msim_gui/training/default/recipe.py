@@ -12,7 +12,6 @@ from msim_gui.engine.align.calibration import THRESHOLD
 from msim_gui.engine.align.evidence import Scorer
 from msim_gui.engine.align.profile import Ear
 from msim_gui.engine.model import Voter, model_bytes, read_model
-from msim_gui.engine.network import one_thread
 from msim_gui.progress import Progress, silent, stage
 from msim_gui.training.default import notes
 from msim_gui.training.default.chance import PROVISIONAL, measure_chance
@@ -21,6 +20,7 @@ from msim_gui.training.default.ear import learn_ear
 from msim_gui.training.default.pairs import PairMaker, watched
 from msim_gui.training.default.scorer import examples_of, first_scorer, fit_scorer, frozen_scorer
 from msim_gui.training.default.voters import learn_voters
+from msim_gui.training.submodel import one_thread
 
 # Related pairs at full effort. Each comes with several unrelated ones.
 MELODY_PAIRS, ARRANGED_PAIRS = 12_000, 2_000
