@@ -36,7 +36,7 @@ MUTED = QColor("#565d66")
 RULE = QColor("#b9bec5")
 SUFFIXES = (".svg", ".png", ".pdf")
 
-SANS = ["Arial", "Liberation Sans", "Helvetica", "DejaVu Sans"]
+SANS = ["Arial", "Liberation Sans", "Helvetica", "Noto Sans", "DejaVu Sans"]
 _PNG_QUALITY = 60  # lossless at any value: this one packs quickly
 _MOST_PIXELS = 40e6
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")

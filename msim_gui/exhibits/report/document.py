@@ -3,14 +3,19 @@
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
-from msim_gui.exhibits.figure import PAGE_HEIGHT, PAGE_WIDTH, Figure, grid
+from PySide6.QtGui import QFontMetricsF
 
-SERIF = ("Times New Roman", "Liberation Serif", "Times", "DejaVu Serif")
+from msim_gui.exhibits.figure import PAGE_HEIGHT, PAGE_WIDTH, Figure, font, grid
+
+SERIF = ("Times New Roman", "Liberation Serif", "Times", "Noto Serif", "DejaVu Serif")
 MARGIN = 66.0  # above and below the text
 QUOTE_INDENT = 14.0
 COLUMN_GAP = 10.0
+CELL_PADDING = 5.0
 SHADE = "#eef0f3"
+_LONGEST_WORD = 64  # a SHA-256
 
 
 class Paper(Enum):
@@ -85,9 +90,26 @@ class Table:
     rows: tuple[tuple[str, ...], ...]
     shares: tuple[float, ...]  # the columns' relative widths
 
-    @property
+    @cached_property
     def widths(self) -> list[float]:
-        return [PAGE_WIDTH * share / sum(self.shares) for share in self.shares]
+        """By their shares, but for what a column needs so that this font breaks no word."""
+        wanted = [PAGE_WIDTH * share / sum(self.shares) for share in self.shares]
+        least = [_unbroken_width(*column) for column in zip(self.header, *self.rows, strict=True)]
+        if sum(least) >= PAGE_WIDTH:
+            return wanted
+        extra = [max(want - need, 0) for want, need in zip(wanted, least, strict=True)]
+        granted = (PAGE_WIDTH - sum(least)) / sum(extra)
+        return [need + more * granted for need, more in zip(least, extra, strict=True)]
+
+
+def _unbroken_width(heading: str, *cells: str) -> float:
+    lengths = (
+        QFontMetricsF(font(CELL.size, bold)).horizontalAdvance(word)
+        for text, bold in ((heading, True), (" ".join(cells), False))
+        for word in text.split()
+        if len(word) <= _LONGEST_WORD
+    )
+    return max(lengths, default=0) + 2 * CELL_PADDING + 1
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,6 @@ from msim_gui.exhibits.report.document import Document, Illustration, Paper, Tab
 from msim_gui.progress import Progress, silent
 
 _LEADING = 1.3
-_CELL_PADDING = 5.0
 _LONGEST_UNBROKEN_TABLE = 260.0
 
 
@@ -182,7 +181,7 @@ def _row(cells: Sequence[str], widths: Sequence[float], heading: bool = False) -
     """A strip for each line, so that a row taller than a page can still be set."""
     style = replace(doc.CELL, bold=heading)
     columns = [
-        _lines(Text(cell, style), left + _CELL_PADDING, width - 2 * _CELL_PADDING)
+        _lines(Text(cell, style), left + doc.CELL_PADDING, width - 2 * doc.CELL_PADDING)
         for cell, left, width in zip(cells, accumulate(widths, initial=0.0), widths, strict=False)
     ]
     last = max(map(len, columns)) - 1

@@ -95,7 +95,8 @@ def _define(file: Any, style: Style) -> None:
 
 def _define_table(file: Any) -> None:
     style = file.styles.add_style(_TABLE_STYLE, WD_STYLE_TYPE.TABLE)
-    padding = (_element(side, w="100", type="dxa") for side in ("left", "right"))
+    twips = str(Pt(doc.CELL_PADDING).twips)
+    padding = (_element(side, w=twips, type="dxa") for side in ("left", "right"))
     borders = _element("tblBorders", _rule("bottom"), _rule("insideH"))
     style.element.append(_element("tblPr", borders, _element("tblCellMar", *padding)))
     shade = _element("shd", val="clear", color="auto", fill=doc.SHADE[1:])
