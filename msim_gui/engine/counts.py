@@ -185,7 +185,8 @@ def _positions(line: Line, places: range, indices: np.ndarray) -> list[int]:
 
 def _notes(line: Line, bars: range, transposition: int) -> Notes:
     places = line.within(bars)
-    return Notes(line.pitches[places] - transposition, line.onsets[places] - line.span(bars)[0])
+    onsets = line.onsets[places] - line.span(bars)[0]
+    return Notes(line.pitches[places] - transposition, onsets, line.into_bar(places))
 
 
 def _longest_run(pairs: np.ndarray) -> int:

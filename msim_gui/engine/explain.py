@@ -11,7 +11,7 @@ from msim_gui.engine.map_names import map_label
 from msim_gui.engine.model import SHIPPED, load_model
 from msim_gui.engine.profiles import Histogram, passage_histograms
 from msim_gui.engine.result import Comparison, Match
-from msim_gui.engine.written import QUARTER, SIXTEENTH, Line, simplifications
+from msim_gui.engine.written import QUARTER, SIXTEENTH, simplifications
 from msim_gui.features.registry import FIFTHS
 from msim_gui.song.key import Key
 from msim_gui.song.labels import span_label
@@ -21,6 +21,7 @@ from msim_gui.song.rendition import Excerpt
 
 COMMONPLACE = "Made of common material, such as scales, repeated notes or stock accompaniment."
 _MOST_CHORDS = 12
+_FEWEST_DISPLACED = 8  # shared notes
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def explain(a: Song, b: Song, match: Match, result: Comparison) -> Explanation:
         summary(counts),
         _rows(counts, a, b, match),
         (
-            Section("How unusual", _rarity(match, result)),
+            Section("How unusual", _rarity(a, b, match, result)),
             Section("What was compared", _compared(marking, match)),
             Section("Rhythm", _rhythm(marking, first, second)),
             Section("Chords", _chords(first, second)),
@@ -171,7 +172,7 @@ def _rows(counts: Counts, a: Song, b: Song, match: Match) -> tuple[Row, ...]:
     )
 
 
-def _rarity(match: Match, result: Comparison) -> tuple[str, ...]:
+def _rarity(a: Song, b: Song, match: Match, result: Comparison) -> tuple[str, ...]:
     verdict = "reaches" if match.score >= result.threshold else "is below"
     digits = next(
         (d for d in (2, 3, 4) if f"{match.score:.{d}f}" != f"{result.threshold:.{d}f}"), 2
@@ -180,6 +181,7 @@ def _rarity(match: Match, result: Comparison) -> tuple[str, ...]:
         f"The score of {match.score:.{digits}f} {verdict} the threshold of "
         f"{result.threshold:.{digits}f}."
     ]
+    sentences += _scored_part(a, b, match)
     if match.chance:
         sentences += [match.chance.sentence(), "This allows for having searched both whole songs."]
     else:
@@ -192,16 +194,29 @@ def _rarity(match: Match, result: Comparison) -> tuple[str, ...]:
     return tuple(sentences)
 
 
+def _scored_part(a: Song, b: Song, match: Match) -> list[str]:
+    """A wide selection has the score of the best stretch inside it, and must not pass for more."""
+    if not match.chance:  # The score is of windows of bars, not of an alignment.
+        return []
+    if not len(match.note_pairs):
+        return ["It is the model’s best for any alignment within these bars."]
+    ours = _bars_holding(a, match.note_pairs[:, 0], match.bars_a)
+    theirs = _bars_holding(b, match.note_pairs[:, 1], match.bars_b)
+    if max(len(match.bars_a) - len(ours), len(match.bars_b) - len(theirs)) <= 1:
+        return []
+    return [f"It rests on A {span_label(a, ours)} and B {span_label(b, theirs)} alone."]
+
+
+def _bars_holding(song: Song, notes: np.ndarray, within: range) -> range:
+    bars = np.clip(song.bar_at(song.notes["onset"][notes]), within[0], within[-1])
+    return range(bars.min(), bars.max() + 1)
+
+
 def _compared(marking: Marking, match: Match) -> tuple[str, ...]:
     sides = (("A", marking.line_a, match.bars_a), ("B", marking.line_b, match.bars_b))
-    sentences = [
-        f"{side}: {span_label(line.song, bars)}, {line.name}." for side, line, bars in sides
-    ]
+    sentences = [f"{side}: {line.described(bars)}." for side, line, bars in sides]
     if not len(match.note_pairs):
-        sentences.append(
-            "They are lined up from their first barlines. The score is the model’s best for any "
-            "alignment within these bars."
-        )
+        sentences.append("They are lined up from their first barlines.")
     key_a, key_b = (passage_key(line.song, bars).name for _, line, bars in sides)
     keys = f"{key_a} in both" if key_a == key_b else f"{key_a} in A and {key_b} in B"
     sentences.append(f"The key is estimated as {keys}.")
@@ -228,7 +243,8 @@ def _pace(excerpt: Excerpt) -> str:
 
 
 def _rhythm(marking: Marking, first: Track, second: Track) -> tuple[str, ...]:
-    sentences = [f"A {_pace(first.excerpt)}; B {_pace(second.excerpt)}."]
+    pace_a, pace_b = _pace(first.excerpt), _pace(second.excerpt)
+    sentences = [f"Each passage {pace_a}." if pace_a == pace_b else f"A {pace_a}; B {pace_b}."]
     onsets_a = first.beats(marking.line_a.onsets[marking.places_a])
     onsets_b = second.beats(marking.line_b.onsets[marking.places_b])
     if not len(onsets_a) or not len(onsets_b):
@@ -247,18 +263,31 @@ def _rhythm(marking: Marking, first: Track, second: Track) -> tuple[str, ...]:
     if barred and marking.shared.any():
         here, there = marking.pairs[marking.shared].T
         ratio = second.excerpt.passage.time_ratio
-        apart = _into_bar(marking.line_a, here) - _into_bar(marking.line_b, there) / ratio
+        apart = marking.line_a.into_bar(here) - marking.line_b.into_bar(there) / ratio
         same = int((np.abs(apart) < SIXTEENTH / 4).sum())
         sentences.append(
             f"The place in the bar is the same for {same:,} of {counted(len(here), 'shared note')}."
         )
+        sentences += _displacement(apart, first.excerpt, second.excerpt)
     return tuple(sentences)
 
 
-def _into_bar(line: Line, places: np.ndarray) -> np.ndarray:
-    onsets = line.onsets[places]
-    bar = np.searchsorted(line.barlines, onsets, side="right") - 1
-    return onsets - np.array([line.bar_origin(i) for i in bar.tolist()])
+def _displacement(apart: np.ndarray, first: Excerpt, second: Excerpt) -> list[str]:
+    """Where nearly all shared notes are equally far out, the cause may be a file's barlines."""
+    lengths = {round(beats * QUARTER) for e in (first, second) for beats in np.diff(e.barlines)}
+    if len(lengths) > 1 or len(apart) < _FEWEST_DISPLACED:
+        return []
+    (bar,) = lengths
+    shifts, counts = np.unique(np.round(apart) % bar, return_counts=True)
+    shift, count = float(shifts[counts.argmax()]), int(counts.max())
+    if not shift or count < 0.75 * len(apart):
+        return []
+    way, quarters = "earlier" if shift > bar / 2 else "later", min(shift, bar - shift) / QUARTER
+    distance = "a quarter note" if quarters == 1 else f"{quarters:.3g} quarter notes"
+    return [
+        f"For {count:,} it is {distance} {way} in A than in B: either the music is displaced, or "
+        "one file’s barlines are."
+    ]
 
 
 def _progression(harmony: Harmony, semitones: int, key: Key) -> str:

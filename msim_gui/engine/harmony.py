@@ -19,6 +19,7 @@ _TEMPLATES = np.array(
 _HANDICAP = np.repeat([0, 0, 0.15], 12)  # diminished triads are rare
 _BASS_IS_ROOT = 0.2
 _CHANGE_IN_BAR = 0.12  # how much better two chords must fit a bar than one
+UNCLEAR = "–"  # in place of a chord symbol
 _FEWEST_VOICES = 1.3  # on average; fewer is a melody alone
 _KEY_CONTEXT = 8  # bars on each side: a few bars alone do not settle a key
 
@@ -117,7 +118,7 @@ def _best_triad(notes: np.ndarray, start: float, end: float) -> tuple[int | None
 
 def _symbol(onset: float, triad: int | None, sharps: int) -> ChordSymbol:
     if triad is None:
-        return ChordSymbol(float(onset), "–", 0, ())
+        return ChordSymbol(float(onset), UNCLEAR, 0, ())
     kind, root = divmod(triad, 12)
     suffix, intervals = list(_TRIADS.items())[kind]
     name = _root_name(root, bool(suffix), sharps)

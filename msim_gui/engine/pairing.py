@@ -4,11 +4,15 @@ A model pairs notes only while the likeness lasts. Beyond that, two notes that s
 other would be marked different without ever having been compared.
 """
 
-from collections import Counter
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
+
+from msim_gui.engine.written import EIGHTH
+from msim_gui.song.rendition import ON_THE_BAR
 
 Pair = tuple[int, int]
 
@@ -21,6 +25,7 @@ class Notes:
 
     pitches: np.ndarray
     onsets: np.ndarray
+    into_bar: np.ndarray  # from each note's own barline
 
 
 def completed(pairs: list[Pair], a: Notes, b: Notes, time_ratio: float) -> list[Pair]:
@@ -30,6 +35,7 @@ def completed(pairs: list[Pair], a: Notes, b: Notes, time_ratio: float) -> list[
         (a.onsets * ratio.numerator).tolist(),
         (b.onsets * ratio.denominator).tolist(),
     )
+    reach = EIGHTH * min(ratio.numerator, ratio.denominator)
 
     def same_pitch(i: int, j: int) -> bool:
         inside = 0 <= i < len(times_a) and 0 <= j < len(times_b)
@@ -37,10 +43,29 @@ def completed(pairs: list[Pair], a: Notes, b: Notes, time_ratio: float) -> list[
 
     def together(rest_a: range, rest_b: range, lag: int) -> list[Pair]:
         starting = {times_b[j] - lag: j for j in rest_b}
-        return [(i, starting[times_a[i]]) for i in rest_a if times_a[i] in starting]
+        found = sorted((i, starting[times_a[i]]) for i in rest_a if times_a[i] in starting)
+        close = sorted(
+            (abs(times_b[j] - lag - times_a[i]), min(times_a[i], times_b[j] - lag), i, j)
+            for i in rest_a
+            for j in range(
+                bisect_left(times_b, times_a[i] + lag - reach),
+                bisect_right(times_b, times_a[i] + lag + reach),
+            )
+            if j in rest_b and same_pitch(i, j)
+        )
+        for *_, i, j in close:
+            _insert_in_order(found, i, j)
+        return found[:: rest_a.step]
+
+    def usual_lag(nearest: list[Pair]) -> int:
+        votes: dict[int, float] = defaultdict(float)
+        for i, j in nearest:
+            in_step = a.into_bar[i] * ratio.numerator == b.into_bar[j] * ratio.denominator
+            votes[times_b[j] - times_a[i]] += ON_THE_BAR if in_step else 1
+        return max(votes, key=votes.__getitem__)
 
     def beyond(nearest: list[Pair], way: int, end_a: int, end_b: int) -> list[Pair]:
-        ((lag, _),) = Counter(times_b[j] - times_a[i] for i, j in nearest).most_common(1)
+        lag = usual_lag(nearest)
         (i, j), run = nearest[0], []
         while same_pitch(i, j) and same_pitch(i + way, j + way):
             i, j = i + way, j + way
@@ -52,3 +77,11 @@ def completed(pairs: list[Pair], a: Notes, b: Notes, time_ratio: float) -> list[
     before = beyond(pairs[:_NEAREST], -1, -1, -1)
     after = beyond(pairs[::-1][:_NEAREST], 1, len(times_a), len(times_b))
     return [*reversed(before), *pairs, *after]
+
+
+def _insert_in_order(pairs: list[Pair], i: int, j: int) -> None:
+    """Unless either note has a partner already, or the new pair would cross another."""
+    place = bisect_left(pairs, (i, j))
+    follows = all(x < i and y < j for x, y in pairs[max(place - 1, 0) : place])
+    if follows and all(i < x and j < y for x, y in pairs[place : place + 1]):
+        pairs.insert(place, (i, j))

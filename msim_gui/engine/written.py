@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from msim_gui.song.edit import chord_starts, top_line
+from msim_gui.song.labels import span_label
 from msim_gui.song.model import Barring, Song
 from msim_gui.song.reading import counted
 
@@ -59,19 +60,25 @@ class Line:
         """From each note to the next: its length with any rest after it."""
         return np.diff(self.onsets, append=self.ends[-1:])
 
-    @property
-    def name(self) -> str:
-        """ "Voice", or "Piano, top line"."""
-        part = "all parts" if self.part is None else self.song.parts[self.part].name
-        if self.part is None and len(np.unique(self.song.notes["part"])) == 1:
-            part = self.song.parts[self.song.notes["part"][0]].name
-        return f"{part}, {self.voice} line" if self.voice else part
+    def described(self, bars: range) -> str:
+        """ "bar 4, Piano, top line". A song's only part needs no name, and seldom has one."""
+        words = [span_label(self.song, bars)]
+        if len(self.song.parts) > 1:
+            present = np.unique(self.song.notes["part"]) if self.part is None else [self.part]
+            words.append(self.song.parts[present[0]].name if len(present) == 1 else "all parts")
+        return ", ".join([*words, f"{self.voice} line"] if self.voice else words)
 
     def span(self, bars: range) -> tuple[int, int]:
         return int(self.barlines[bars.start]), int(self.barlines[bars.stop])
 
     def bar_origin(self, bar: int) -> int:
         return _origin(self.song, self.barlines, bar)
+
+    def into_bar(self, places: np.ndarray | range) -> np.ndarray:
+        """How far these notes start from their own barlines."""
+        onsets = self.onsets[places]
+        bars = np.searchsorted(self.barlines, onsets, side="right") - 1
+        return onsets - np.array([self.bar_origin(bar) for bar in bars.tolist()], int)
 
     def within(self, bars: range) -> range:
         """The places in the line of the notes that start in these bars."""

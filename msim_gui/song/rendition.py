@@ -17,6 +17,7 @@ from msim_gui.song import edit
 from msim_gui.song.model import Song
 
 SLOWEST, FASTEST = 0.25, 2.0
+ON_THE_BAR = 2.1  # the vote of notes at one place in their bars, against 1 for any other pair
 _PIANO = 0
 _EVEN_VELOCITY = 80
 _EPSILON = 1e-6
@@ -258,7 +259,10 @@ def _offset(first: Passage, other: Passage, pairs: np.ndarray) -> float:
     offsets, votes = np.unique(
         np.round((here - there / other.time_ratio) * 4) / 4, return_counts=True
     )
-    best = offsets[votes == votes.max()]
+    ours, theirs = (p.song.barlines[p.bars] - p.song.barlines[p.bars[0]] for p in (first, other))
+    on_the_bar = np.isin(offsets, ours) | np.isin(offsets, -theirs / other.time_ratio)
+    worth = votes * np.where(on_the_bar, ON_THE_BAR, 1)
+    best = offsets[worth == worth.max()]
     return float(best[np.abs(best).argmin()])
 
 

@@ -28,8 +28,8 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export report" if report else "Export exhibit folder")
         self.setMinimumWidth(460)
         self._settings = settings
-        self.title = QLineEdit(content.title, placeholderText="Musical similarity report")
-        self.author = QLineEdit(content.author)
+        self.title = QLineEdit(content.title, self, placeholderText="Musical similarity report")
+        self.author = QLineEdit(content.author, self)
         self.format, self.paper = QComboBox(self), QComboBox(self)
         inches = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
         form = QFormLayout()

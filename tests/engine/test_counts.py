@@ -63,6 +63,23 @@ def test_notes_beyond_the_models_alignment_are_compared_too():
     assert mark_notes(b, a, match.swapped()).pairs[:, ::-1].tolist() == marking.pairs.tolist()
 
 
+def test_an_anticipated_note_beyond_the_alignment_is_paired_with_its_like():
+    a = song_of(line([60, 62, 71, 67, 72], [1, 1, 2, 2, 2]))
+    b = song_of(line([60, 62, 57, 67, 72], [1, 1, 1.5, 1.5, 3]))
+    match = paired(a, b, [(0, 0), (1, 1)])
+    # G comes an eighth early, and C a whole quarter.
+    assert mark_notes(a, b, match).pairs.tolist() == [[i, i] for i in range(4)]
+    assert mark_notes(b, a, match.swapped()).pairs.tolist() == [[i, i] for i in range(4)]
+
+
+@pytest.mark.parametrize(("out_of_step", "starts"), [(3, [0, 0]), (5, [0, 0.5])])
+def test_barlines_stay_together_unless_twice_as_many_notes_meet_otherwise(out_of_step, starts):
+    tune = [60, 62, 64, 65, 67, 69, 71][: 2 + out_of_step]
+    a = song_of(line(tune, [1, 1.5] + [0.5] * out_of_step))
+    b = song_of(line(tune, [1, 1] + [0.5] * out_of_step))
+    assert [e.start for e in arrange_match(a, b, paired(a, b)).excerpts] == starts
+
+
 def test_passages_that_the_model_did_not_align_are_compared_from_their_barlines():
     a, b = song_of(line([60, 62, 64, 65])), song_of(line([None] * 4 + [60, 70, 64], [1] * 6 + [2]))
     counts = count_notes(a, b, paired(a, b, [], bars_b=range(1, 2)))
@@ -94,7 +111,7 @@ def test_a_bass_line_under_chords_is_the_line_that_is_counted():
     match = paired(a, b, [(0, 0), (2, 1), (4, 2)])
     marking = mark_notes(a, b, match)
     assert marking.line_a.pitches.tolist() == riff
-    assert marking.line_a.name == "Part 1, lowest line"
+    assert marking.line_a.described(range(1)).endswith("lowest line")
 
 
 def test_shared_only_plays_exactly_the_shared_notes():

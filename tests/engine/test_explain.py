@@ -45,6 +45,23 @@ def test_every_count_has_its_denominator(result):
     assert "Neither passage has" in section(why, "Chords")
 
 
+def test_a_wide_selection_names_the_bars_that_its_score_rests_on(result):
+    a, b = song_of(line([60, 62, 64, 65] * 4)), song_of(line([60, 62, 64, 65] * 4))
+    part = paired(a, b, [(i, i + 4) for i in range(8)], chance=Chance(90, False, "songs"))
+    said = "It rests on A bars 1–2 and B bars 2–3 alone."
+    assert said in section(explain(a, b, part, result), "How unusual")
+    whole = replace(part, bars_a=range(2), bars_b=range(1, 3))
+    assert "rests on" not in section(explain(a, b, whole, result), "How unusual")
+
+
+def test_notes_that_are_all_equally_far_out_point_to_the_barlines(result):
+    tune = [60, 62, 64, 65, 67, 69, 71, 72, 74, 76]
+    a, b = song_of(line([None, *tune])), song_of(line(tune))
+    rhythm = section(explain(a, b, paired(a, b), result), "Rhythm")
+    assert "the same for 0 of 10 shared notes. For 10 it is a quarter note later in A" in rhythm
+    assert "barlines" not in section(explain(b, b, paired(b, b), result), "Rhythm")
+
+
 def test_chords_are_estimated_and_compared_in_one_key(result):
     a, b = accompanied([C, F, G, C]), accompanied([C, A_MINOR, G, C], up=3)
     text = section(explain(a, b, paired(a, b, [], transposition=3), result), "Chords")

@@ -128,7 +128,7 @@ def test_the_other_staves_wait_while_one_holds_a_note(longer):
     for staff in score.staves:
         assert [staff.beat(note.start) for note in staff.notes] == [*range(6), *range(26, 32)]
     assert score.staves[(longer + 1) % 3].beat_at(6.5) == 26.5
-    assert "Grey blanks are not rests" in text_of(notation_pages(score)[0])
+    assert "grey blank is not a rest" in text_of(notation_pages(score)[0])
     assert b"blanks" not in musicxml_bytes(score)
 
 

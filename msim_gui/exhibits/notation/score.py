@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from msim_gui.engine.counts import Mark, Marking, arrange_match, mark_notes
-from msim_gui.engine.harmony import harmony_of, passage_key, symbol_in_key
+from msim_gui.engine.harmony import UNCLEAR, harmony_of, passage_key, symbol_in_key
 from msim_gui.engine.lineup import Track, line_up
 from msim_gui.engine.result import Match
 from msim_gui.engine.written import EIGHTH, QUARTER, Line, is_compound, simplifications
@@ -22,11 +22,11 @@ from msim_gui.exhibits.notation.spelling import (
     spell,
 )
 from msim_gui.song.key import Key, key_of
-from msim_gui.song.labels import bar_label, span_label
+from msim_gui.song.labels import bar_label
 from msim_gui.song.model import Barring, Song
 from msim_gui.song.rendition import Excerpt, Rendition
 
-BLANKS = "Grey blanks are not rests: they only keep the later notes lined up."
+BLANKS = "Any grey blank is not a rest: it only keeps the later notes lined up."
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class Staff:
     @property
     def source(self) -> str:
         """Its bars and its part, in words."""
-        return f"{span_label(self.excerpt.song, self.excerpt.bars)}, {self.line.name}"
+        return self.line.described(self.excerpt.bars)
 
     def beat(self, ticks: int) -> Fraction:
         return self.start + ticks * self.tick + self._waited(ticks)
@@ -232,7 +232,7 @@ def _agreeing(staff: Staff, tonic: Key, top: Staff, alike: Mapping[int, tuple[in
 
 def _remarks(staves: list[Staff], tonics: list[Key] | None, chords: bool) -> tuple[str, ...]:
     top, *others = staves
-    remarks = [BLANKS] if any(staff.blanks for staff in staves) else []
+    remarks = []
     for staff in others:
         if (ratio := staff.tick * QUARTER) != 1:
             longer = f"{ratio.denominator} of {staff.side} to {ratio.numerator} of {top.side}"
@@ -253,4 +253,8 @@ def _remarks(staves: list[Staff], tonics: list[Key] | None, chords: bool) -> tup
         remarks.append(f"No chords were found in {' or '.join(sides)}.")
     if sides := [s.side for s in staves if s.chords and not s.excerpt.song.chords]:
         remarks.append(f"The chords of {' and '.join(sides)} are estimated from the notes.")
+        if any(text == UNCLEAR for staff in staves for _, text in staff.chords):
+            remarks.append("A dash marks where too little sounds to name one.")
+    if any(staff.blanks for staff in staves):
+        remarks.append(BLANKS)
     return tuple(remarks)

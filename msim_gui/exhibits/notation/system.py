@@ -124,7 +124,7 @@ class System:
             self._paint_blanks(painter, row)
             for head in row.heads:
                 if (note := head.struck) and note.mark is Mark.DIFFERENT:
-                    y = row.top - 2 if number else row.bottom + 2
+                    y = row.top - 3.5 if number else row.bottom + 3
                     draw_mark(painter, note.mark, QPointF(head.centre.x(), y))
                 elif note and note.mark:
                     draw_mark(painter, note.mark, head.centre, 3.8 * head.item.symbol.dots)

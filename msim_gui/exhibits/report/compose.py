@@ -113,13 +113,14 @@ def _overview(chosen: Chosen) -> Table:
     for entry in chosen.entries:
         match = entry.finding.match
         counts = count_notes(a, b, match)
-        notes_a = counted(counts.notes_a, "note")
         rows.append(
             (
                 entry.name,
                 place(a, match.bars_a),
                 place(b, match.bars_b),
-                f"{counts.both:,} of A’s {notes_a}\nand B’s {counts.notes_b:,}",
+                f"A {counts.notes_a:,}\nB {counts.notes_b:,}",
+                f"{counts.same_pitch:,}",
+                f"{counts.both:,}",
                 score(match.score, threshold)
                 + ("\nbelow threshold" if match.score < threshold else ""),
                 chance(match),
@@ -127,7 +128,16 @@ def _overview(chosen: Chosen) -> Table:
         )
     return Table(
         "The passages examined. “By chance” is how often unrelated songs match as strongly.",
-        ("Passage", "Song A", "Song B", "Same pitch and rhythm", "Score", "By chance"),
+        (
+            "Passage",
+            "Song A",
+            "Song B",
+            "Notes",
+            "Same pitch",
+            "Same pitch and rhythm",
+            "Score",
+            "By chance",
+        ),
         tuple(rows),
-        (54, 76, 76, 112, 52, 80),
+        (54, 72, 72, 38, 38, 66, 42, 78),
     )

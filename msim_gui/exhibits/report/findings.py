@@ -18,6 +18,7 @@ from msim_gui.song.labels import span_label
 _PAGES_OF_A_MATCH, _PAGES_OF_A_FINDING = 3, 20
 _HEADROOM = 90  # above the first page of notation, for a heading and a short caption
 _SHORT_CAPTION = 300  # characters
+_AGAINST = " A hollow bar lowers the score. The bars’ lengths add up to 100%."
 
 
 def finding_blocks(chosen: Chosen, entry: Entry) -> Iterator[Block]:
@@ -40,20 +41,22 @@ def finding_blocks(chosen: Chosen, entry: Entry) -> Iterator[Block]:
         f"{entry.name} in numbers. Each can be checked by counting notes.",
         ("Measure", "Count", "What is counted"),
         tuple((row.label, row.value, row.meaning) for row in why.counts),
-        (80, 145, 225),
+        (84, 152, 214),
     )
     for section in why.sections:
         yield Text(inline(section.text), lead=f"{section.title}.")
-    if why.histograms:
+    if drawn := [each for each in why.histograms if any(each.a + each.b)]:
+        empty = ", ".join(each.label for each in why.histograms if each not in drawn)
         yield Illustration(
-            f"{entry.name}: the two passages’ profiles on each feature, overlaid.",
-            (histograms_figure(why.histograms),),
+            f"{entry.name}: the two passages’ profiles on each feature, overlaid."
+            + f" Not drawn, as neither has anything to count: {empty}." * bool(empty),
+            (histograms_figure(drawn),),
             f"{entry.slug}-profiles",
         )
     if why.contributions:
         yield Illustration(
             f"{entry.name}: each map’s share of the evidence."
-            + " A hollow bar counts against the match." * (why.contributions[-1].share <= -0.01),
+            + _AGAINST * (why.contributions[-1].share <= -0.01),
             (contributions_figure(why.contributions),),
             f"{entry.slug}-evidence",
         )

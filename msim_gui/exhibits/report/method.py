@@ -22,6 +22,13 @@ _LIMITS = (
     "Keys, chords that a file does not name, and the spelling and rhythm of notation made from "
     "MIDI are estimates.",
 )
+_REFERENCES = (
+    "A. Saner and M. Chen, “Music Similarity Detection Through Comparative Imagery Data”, Applied "
+    "Sciences 15, 7706 (2025).",
+    "P. E. Savage, C. Cronin, D. Müllensiefen and Q. D. Atkinson, “Quantitative evaluation of "
+    "music copyright infringement”, Proceedings of the 8th International Workshop on Folk Music "
+    "Analysis, 61–66 (2018).",
+)
 
 
 def method_blocks(chosen: Chosen) -> Iterator[Block]:
@@ -54,6 +61,8 @@ def method_blocks(chosen: Chosen) -> Iterator[Block]:
     if unsearched := [entry.name.lower() for entry in chosen.entries if entry not in searched]:
         which = f" for {', '.join(unsearched)}" if searched else ""
         yield Text(f"This report includes no search for prior art{which}.", doc.BULLET)
+    yield Text("References", doc.SUBHEADING)
+    yield from (Text(reference, doc.BULLET) for reference in _REFERENCES)
 
 
 def _about(analysis: Analysis, key: str) -> list[str]:
