@@ -8,7 +8,7 @@ from typing import Any
 
 from msim_gui.errors import SongError
 from msim_gui.song.load import load_song, with_settings
-from msim_gui.song.model import ReadSettings, Song
+from msim_gui.song.model import Song
 
 
 def add_song_options(parser: argparse.ArgumentParser, side: str = "") -> None:
@@ -31,6 +31,9 @@ def add_song_options(parser: argparse.ArgumentParser, side: str = "") -> None:
     group.add_argument(
         f"--first-downbeat{end}", type=float, metavar="SECONDS", help="set the first downbeat"
     )
+    group.add_argument(f"--title{end}", metavar="TEXT", help="name the song")
+    group.add_argument(f"--composer{end}", metavar="TEXT", help="name its composer")
+    group.add_argument(f"--key{end}", metavar="KEY", help="set its key: Eb or F#m")
 
 
 def song_from_options(path: str | Path, arguments: argparse.Namespace, side: str = "") -> Song:
@@ -39,8 +42,8 @@ def song_from_options(path: str | Path, arguments: argparse.Namespace, side: str
     def option(name: str) -> Any:
         return getattr(arguments, f"{name}_{side}" if side else name)
 
-    names = ("tune", "top_line", "file_bars", "metre", "first_downbeat")
-    song = load_song(path, ReadSettings(**{name: option(name) for name in names}))
+    names = ("tune", "top_line", "file_bars", "metre", "first_downbeat", "title", "composer", "key")
+    song = load_song(path, **{name: option(name) for name in names if option(name) is not None})
     if option("parts") is None:
         return song
     return with_settings(song, replace(song.settings, parts=_find_parts(song, option("parts"))))

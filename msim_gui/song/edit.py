@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from msim_gui.errors import SongError
-from msim_gui.song.key import transposed_symbol
+from msim_gui.song.key import key_of, stated_key, transposed_symbol
 from msim_gui.song.model import ChordSymbol, Song
 
 _HAIR = 1e-9
@@ -62,7 +62,10 @@ def transposed(song: Song, semitones: int) -> Song:
     pitches = np.where(pitches > 127, 116 + (pitches - 116) % 12, pitches)
     notes["pitch"] = np.where(pitches < 0, pitches % 12, pitches)
     chords = tuple(transposed_chord(chord, semitones) for chord in song.chords)
-    return replace(song, notes=notes, chords=chords, source=None)
+    settings = song.settings
+    if semitones % 12 and (key := stated_key(song)):
+        settings = replace(settings, key=key_of(key.tonic + semitones, key.mode).name)
+    return replace(song, notes=notes, chords=chords, settings=settings, source=None)
 
 
 def transposed_chord(chord: ChordSymbol, semitones: int) -> ChordSymbol:

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
+from msim_gui.errors import SongError
 from msim_gui.song.model import Song
 
 # Temperley's profiles from the Kostka-Payne corpus (Music and Probability, 2007).
@@ -16,6 +18,7 @@ _TEMPLATES = np.array([np.roll(p, tonic) for p in _PROFILES.values() for tonic i
 _TEMPLATES -= _TEMPLATES.mean(axis=1, keepdims=True)
 _TEMPLATES /= np.linalg.norm(_TEMPLATES, axis=1, keepdims=True)
 _FIFTHS = "FCGDAEB"
+_FIFTHS_ABOVE_MAJOR = {"major": 0, "minor": 3}
 
 
 @dataclass(frozen=True)
@@ -28,9 +31,41 @@ class Key:
 
 def key_of(tonic: int, mode: str) -> Key:
     """The key, spelled with the fewest accidentals."""
-    above_major = 3 if mode == "minor" else 0
-    sharps = (tonic * 7 - above_major + 6) % 12 - 6
-    return Key(tonic % 12, mode, f"{spelled(sharps + above_major)} {mode}", sharps)
+    return _signed_key((tonic * 7 - _FIFTHS_ABOVE_MAJOR[mode] + 6) % 12 - 6, mode)
+
+
+def _signed_key(sharps: int, mode: str) -> Key:
+    fifths = sharps + _FIFTHS_ABOVE_MAJOR[mode]
+    return Key(fifths * 7 % 12, mode, f"{spelled(fifths)} {mode}", sharps)
+
+
+@cache
+def all_keys() -> dict[str, Key]:
+    """The keys of up to seven sharps or flats, by name: majors, then minors, each from C up."""
+    keys = [_signed_key(sharps, mode) for mode in _PROFILES for sharps in range(7, -8, -1)]
+    return {key.name: key for key in sorted(keys, key=lambda key: (key.mode, key.tonic))}
+
+
+def key_named(text: str) -> Key:
+    """A key as people type it: "E♭ major", "Eb", "f# minor", "Am", "B flat major"."""
+    plain = re.sub(r"[\s-]", "", text.lower())
+    found = re.fullmatch(r"([a-g])(?:(#|♯|sharp)|(b|♭|flat))?(?:(m|min|minor)|maj|major)?", plain)
+    if found:
+        sign = "♯" if found[2] else "♭" if found[3] else ""
+        minor = found[4] and not text.rstrip().endswith("M")
+        name = f"{found[1].upper()}{sign} {'minor' if minor else 'major'}"
+        if name in all_keys():
+            return all_keys()[name]
+    raise SongError(f"“{text}” is not a key: write one such as Eb major or F# minor")
+
+
+def stated_key(song: Song) -> Key | None:
+    """The key that the user set, if any."""
+    return all_keys().get(song.settings.key)
+
+
+def song_key(song: Song) -> Key:
+    return stated_key(song) or estimate_key(song)
 
 
 def estimate_key(song: Song, bars: range | None = None) -> Key:

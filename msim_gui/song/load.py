@@ -16,6 +16,7 @@ from msim_gui.song import limits
 from msim_gui.song.barring import choose_bars
 from msim_gui.song.edit import in_order, top_line
 from msim_gui.song.formats import SUFFIXES, read_file, tune_titles
+from msim_gui.song.key import key_named
 from msim_gui.song.model import ReadSettings, Role, Song, Source
 from msim_gui.song.reading import Reading
 from msim_gui.song.roles import describe_parts
@@ -156,6 +157,8 @@ def _apply(reading: Reading, settings: ReadSettings, source: Source) -> Song:
         raise SongError(f"the file has no pitched notes{only}")
     if settings.parts is not None:
         settings = replace(settings, parts=tuple(sorted(set(map(int, settings.parts)))))
+    if settings.key:
+        settings = replace(settings, key=key_named(settings.key).name)
     # Bars and roles come from the whole file, so that the choice of parts moves neither.
     reading = replace(reading, notes=in_order(reading.notes))
     parts = describe_parts(reading)
@@ -164,7 +167,7 @@ def _apply(reading: Reading, settings: ReadSettings, source: Source) -> Song:
     reading, barring = choose_bars(reading, settings)
     notes, drums = _in_scope(reading, settings)
     return Song(
-        title=reading.title or one_line(PurePath(source.name).stem),
+        title=one_line(settings.title) or reading.title or one_line(PurePath(source.name).stem),
         notes=notes,
         drums=drums,
         parts=parts,
@@ -174,7 +177,7 @@ def _apply(reading: Reading, settings: ReadSettings, source: Source) -> Song:
         ticks_per_quarter=reading.ticks_per_quarter,
         barring=barring,
         chords=reading.chords,
-        composer=reading.composer,
+        composer=one_line(settings.composer) or reading.composer,
         year=reading.year,
         tunes=reading.tunes,
         warnings=tuple(reading.warnings),

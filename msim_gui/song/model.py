@@ -84,6 +84,9 @@ class ReadSettings:
     file_bars: bool = False  # keep the file's barlines even where its notes do not fit them
     metre: tuple[int, int] | None = None
     first_downbeat: float | None = None  # seconds
+    title: str = ""  # in place of the file's
+    composer: str = ""
+    key: str = ""  # such as "E♭ major", in place of the estimate
 
 
 @dataclass(frozen=True, eq=False)

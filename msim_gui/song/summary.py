@@ -6,7 +6,7 @@ import numpy as np
 
 from msim_gui.song.bars import first_downbeat, main_metre
 from msim_gui.song.instruments import instrument_name
-from msim_gui.song.key import estimate_key
+from msim_gui.song.key import song_key, stated_key
 from msim_gui.song.labels import bar_label, clock_time
 from msim_gui.song.model import Barring, Role, Song
 from msim_gui.song.reading import counted
@@ -35,7 +35,8 @@ def summarise(song: Song) -> dict[str, Any]:
         "drum_notes": len(song.drums),
         "chord_symbols": len(song.chords),
         "seconds": round(end, 3),
-        "key": estimate_key(song).name,
+        "key": song_key(song).name,
+        "key_estimated": stated_key(song) is None,
         "metre": None if free else "{}/{}".format(*main_metre(song.bars)),
         "tempo": None if free else round(60 / float(np.median(paces)), 1),
         "bars": song.bar_count,
@@ -65,4 +66,5 @@ def summary_line(facts: dict[str, Any]) -> str:
     """Such as "G major (estimated) · 3/4 · 96 quarters a minute · 33 bars · 1:02"."""
     timing = [facts["metre"], f"{facts['tempo']:.0f} quarters a minute"] if facts["metre"] else []
     bars = [counted(facts["bars"], "bar")] if timing else []
-    return " · ".join([f"{facts['key']} (estimated)", *timing, *bars, clock_time(facts["seconds"])])
+    key = f"{facts['key']} ({'estimated' if facts['key_estimated'] else 'set by hand'})"
+    return " · ".join([key, *timing, *bars, clock_time(facts["seconds"])])

@@ -1,4 +1,4 @@
-"""The controls for a song's ReadSettings: its parts, and its bars."""
+"""The controls for a song's ReadSettings: its names and key, its parts, and its bars."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QHeaderView,
+    QLineEdit,
     QRadioButton,
     QSpinBox,
     QTreeWidget,
@@ -16,11 +17,46 @@ from PySide6.QtWidgets import (
 )
 
 from msim_gui.song.bars import BEAT_UNITS, MOST_BEATS, main_metre
+from msim_gui.song.key import all_keys
 from msim_gui.song.model import Role, Song
 from msim_gui.song.summary import summarise
 from msim_gui.ui.widgets import button, column, label, plain_tip, row
 
 _STATES = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
+
+
+class NameChoices(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._in_file: dict[str, str] = {}
+        self.title, self.composer, self.key = QLineEdit(), QLineEdit(), QComboBox()
+        self.key.addItems(["Estimated", *all_keys()])
+        self.key.setToolTip("Spells notes and names chords. It changes no score.")
+        self.key.activated.connect(self.changed)
+        for box in (self.title, self.composer):
+            box.setToolTip("As the window and the exhibits give it. Empty is the file’s own.")
+            box.textEdited.connect(self.changed)
+        fields = (("Title", self.title, 3), ("Composer", self.composer, 2), ("Key", self.key, 0))
+        items: list[Any] = []
+        for name, field, stretch in fields:
+            field.setAccessibleName(name)
+            items += [label(name), (field, stretch)]
+        self.setLayout(row(*items, spacing=8))
+
+    def show_song(self, song: Song) -> None:
+        for name in ("title", "composer"):
+            box, text = getattr(self, name), getattr(song, name)
+            self._in_file[name] = "" if getattr(song.settings, name) else text
+            box.setText(text)
+            box.setCursorPosition(0)
+        self.key.setCurrentIndex(max(self.key.findText(song.settings.key), 0))
+
+    def choices(self) -> dict[str, Any]:
+        typed = {name: getattr(self, name).text().strip() for name in self._in_file}
+        names = {name: "" if text == self._in_file[name] else text for name, text in typed.items()}
+        return names | {"key": self.key.currentText() if self.key.currentIndex() else ""}
 
 
 class PartChoices(QWidget):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QPlainTextEdit, QScrollBar
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QPlainTextEdit, QScrollBar, QWidget
 
 from msim_gui.case.state import Change
 from msim_gui.song.load import with_settings
@@ -14,7 +14,7 @@ from msim_gui.song.model import ReadSettings, Song
 from msim_gui.song.summary import BAR_SOURCES, summarise, summary_line
 from msim_gui.sound.clips import Clip, song_clip
 from msim_gui.ui.bars_preview import SHOWN_BARS, BarsPreview
-from msim_gui.ui.song_choices import BarChoices, PartChoices
+from msim_gui.ui.song_choices import BarChoices, NameChoices, PartChoices
 from msim_gui.ui.widgets import ElidedLabel, button, column, label, restyle, row
 
 if TYPE_CHECKING:
@@ -49,9 +49,10 @@ class SongDialog(QDialog):
         self._unsubscribe = window.case.subscribe(self._case_changed, Change.SONGS)
         window.closing.connect(self.reject)
         self.resize(860, 620)
+        self.parts.list.setFocus()
 
     def _build(self) -> None:
-        self.heading, self.facts = ElidedLabel("heading", 1.3), ElidedLabel("muted")
+        self.facts = ElidedLabel("muted")
         self.tune = QComboBox()
         self.tune.setAccessibleName("Tune")
         self.tune.setSizeAdjustPolicy(
@@ -59,9 +60,11 @@ class SongDialog(QDialog):
         )
         self.tune.setMinimumContentsLength(28)
         self.tune.activated.connect(lambda index: self._try(ReadSettings(tune=index)))
-        self.parts, self.bars = PartChoices(), BarChoices()
-        self.parts.changed.connect(self._choices_changed)
-        self.bars.changed.connect(self._choices_changed)
+        self._tune_row = QWidget()
+        self._tune_row.setLayout(row(label("Tune"), (self.tune, 1), spacing=8))
+        self.names, self.parts, self.bars = NameChoices(), PartChoices(), BarChoices()
+        for choices in (self.names, self.parts, self.bars):
+            choices.changed.connect(self._choices_changed)
         self.warnings = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.warnings.setAccessibleName("Warnings")
         self.warnings.setPlaceholderText("Nothing was repaired, guessed or left out.")
@@ -92,7 +95,7 @@ class SongDialog(QDialog):
         )
         self.setLayout(
             column(
-                row((column(self.heading, self.facts, spacing=2), 1), self.tune),
+                column(self._tune_row, self.names, self.facts, spacing=6),
                 (row((self.parts, 3), (side, 2), spacing=20), 3),
                 (column((self.preview, 1), self.place, spacing=2), 2),
                 row(self.play, self.metronome, (self.status, 1), spacing=12),
@@ -114,7 +117,8 @@ class SongDialog(QDialog):
         super().done(result)
 
     def _settings(self) -> ReadSettings:
-        return ReadSettings(self.song.settings.tune, **self.parts.choices(), **self.bars.choices())
+        choices = self.names.choices() | self.parts.choices() | self.bars.choices()
+        return ReadSettings(self.song.settings.tune, **choices)
 
     def _apply(self) -> None:
         if self._wanted != self._original.settings:
@@ -144,7 +148,8 @@ class SongDialog(QDialog):
         self.tune.clear()
         self.tune.addItems([f"{n}. {title}" for n, title in enumerate(song.tunes, 1)])
         self.tune.setCurrentIndex(song.settings.tune or 0)
-        self.tune.setVisible(bool(song.tunes))
+        self._tune_row.setVisible(bool(song.tunes))
+        self.names.show_song(song)
         self.parts.show_song(song)
         self.bars.show_song(song)
         self._show(song)
@@ -177,7 +182,6 @@ class SongDialog(QDialog):
         shown_from = self.song.seconds(float(self.song.barlines[self.place.value()]))
         at_start = self.place.value() == 0
         self.song, facts = song, summarise(song)
-        self.heading.setText(" · ".join(filter(None, [song.title, song.composer])))
         self.facts.setText(f"{summary_line(facts)} · bars: {BAR_SOURCES[song.barring]}")
         self.parts.show_counts(facts["parts"])
         self.bars.follow(song)

@@ -2,7 +2,7 @@ import pytest
 
 from msim_gui import MsimError
 from msim_gui.song.edit import excerpt, transposed
-from msim_gui.song.key import estimate_key
+from msim_gui.song.key import estimate_key, song_key
 from msim_gui.song.labels import bar_label, parse_bars
 from msim_gui.song.table import read_table, table_bytes
 from tests.song.files import PIECE, read, rows
@@ -72,3 +72,25 @@ def test_written_text_is_no_formula_and_reads_back(tmp_path):
     assert data.decode("utf-8-sig") == "file,shift\r\n'=1+1,-2\r\n"
     (tmp_path / "t.csv").write_bytes(data)
     assert read_table(tmp_path / "t.csv", ["file"]) == [{"file": "=1+1"}]
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "sharps"),
+    [
+        ("Eb", "E♭ major", -3),
+        ("f# minor", "F♯ minor", 3),
+        ("bbm", "B♭ minor", -5),
+        ("C sharp major", "C♯ major", 7),
+        ("AM", "A major", 3),
+    ],
+)
+def test_the_user_sets_the_key(typed, name, sharps):
+    song = read("K:C\nCDEF|GABc|", key=typed)
+    assert (song_key(song).name, song_key(song).sharps) == (name, sharps)
+    assert song_key(transposed(song, 2)).tonic == (song_key(song).tonic + 2) % 12
+
+
+@pytest.mark.parametrize("typed", ["H", "G# major", "D dorian"])
+def test_what_is_no_key_is_refused(typed):
+    with pytest.raises(MsimError, match="not a key"):
+        read("K:C\nCDEF|", key=typed)

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from msim_gui.song.model import Barring
+from msim_gui.song.model import Barring, ReadSettings
 from msim_gui.ui.song_dialog import SongDialog
 from tests.song.files import arrangement, midi, moved
 from tests.ui.driving import click, settle, wait_until
@@ -87,3 +87,16 @@ def test_another_tune(window, tmp_path):
     settle(window)
     press(window, dialog.apply)
     assert window.case.a.title == "<b>Two"
+
+
+def test_title_and_key_are_corrected(window, path):
+    dialog = dialog_for(window, path)
+    assert dialog.names.title.text() == "song"
+    dialog.names.title.selectAll()
+    QTest.keyClicks(dialog.names.title, "Night Air")
+    QTest.keyClick(dialog.names.key, Qt.Key.Key_Down)
+    settle(window)
+    assert "C major (set by hand)" in dialog.facts.text()
+    press(window, dialog.apply)
+    assert window.case.a.settings == ReadSettings(title="Night Air", key="C major")
+    assert window.case.a.title == "Night Air"
