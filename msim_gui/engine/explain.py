@@ -13,7 +13,7 @@ from msim_gui.engine.profiles import Histogram, passage_histograms
 from msim_gui.engine.result import Comparison, Match
 from msim_gui.engine.written import QUARTER, SIXTEENTH, simplifications
 from msim_gui.features.registry import FIFTHS
-from msim_gui.song.key import Key
+from msim_gui.song.key import Key, stated_key
 from msim_gui.song.labels import span_label
 from msim_gui.song.model import Barring, Song
 from msim_gui.song.reading import counted
@@ -217,13 +217,18 @@ def _compared(marking: Marking, match: Match) -> tuple[str, ...]:
     sentences = [f"{side}: {line.described(bars)}." for side, line, bars in sides]
     if not len(match.note_pairs):
         sentences.append("They are lined up from their first barlines.")
-    key_a, key_b = (passage_key(line.song, bars).name for _, line, bars in sides)
-    keys = f"{key_a} in both" if key_a == key_b else f"{key_a} in A and {key_b} in B"
-    sentences.append(f"The key is estimated as {keys}.")
+    key_a, key_b = (
+        f"{'set by hand' if stated_key(line.song) else 'estimated'} as "
+        f"{passage_key(line.song, bars).name}"
+        for _, line, bars in sides
+    )
+    sentences.append(
+        f"Both keys are {key_a}." if key_a == key_b else f"A’s key is {key_a}; B’s is {key_b}."
+    )
     if shift := match.transposition:
         sentences.append(
-            f"B lies {counted(abs(shift), 'semitone')} {'above' if shift > 0 else 'below'} A, "
-            "and pitches are compared after removing that shift."
+            f"B’s notes lie {counted(abs(shift), 'semitone')} {'above' if shift > 0 else 'below'} "
+            "A’s, and are compared after removing that shift."
         )
     if match.time_ratio != 1:
         values = {2.0: "twice", 0.5: "half"}.get(match.time_ratio, f"{match.time_ratio:.3g} times")

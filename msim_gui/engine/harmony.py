@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from msim_gui.song.key import Key, estimate_key, spelled, transposed_symbol
+from msim_gui.song.key import Key, estimate_key, spelled, stated_key, transposed_symbol
 from msim_gui.song.model import ChordSymbol, Song
 
 _TRIADS = {"": (0, 4, 7), "m": (0, 3, 7), "dim": (0, 3, 6)}
@@ -43,6 +43,8 @@ class Harmony:
 
 def passage_key(song: Song, bars: range) -> Key:
     """The key of the bars around it, or the song's if that needs fewer accidentals here."""
+    if stated := stated_key(song):
+        return stated
     first, last = max(bars.start - _KEY_CONTEXT, 0), min(bars.stop + _KEY_CONTEXT, song.bar_count)
     inside = slice(*np.searchsorted(song.notes["onset"], song.span_quarters(bars)))
     fifths_above_f = song.notes["pitch"][inside].astype(int) * 7 + 1

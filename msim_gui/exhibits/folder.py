@@ -165,23 +165,22 @@ def _passages(chosen: Chosen, entry: Entry, progress: Progress) -> Iterator[_Fil
     arrangement = arrangement_of(content, finding)
     for name, mode in _CLIPS.items():
         clip = make_clip(arrangement, mode)
-        about = f"{bars}: {mode.value}. {clip.statement}"
+        heard = f"{mode.value} alone" if mode in (Mode.A, Mode.B) else mode.value
+        about = f"{bars}: {heard}. {clip.statement}"
         yield _File(f"{stem}-{name}.wav", wav_bytes(clip, progress), about)
     for side, excerpt in zip("AB", arrangement.excerpts, strict=True):
-        about = f"{bars}: {side}. {arrangement.statement()}"
+        about = f"{bars}: {side} alone. {arrangement.statement()}"
         data = midi_bytes(replace(excerpt.heard, title=printable(about)))
         yield _File(f"{stem}-{side.lower()}.mid", data, about)
     about = f"{bars}. {arrangement.statement(heard=False)}"
     yield _File(f"{stem}.musicxml", musicxml_bytes(score_of(content, finding)), about)
     art = finding.prior_art
     for number, work in enumerate(art.works if art else (), 1):
-        name, bars = f"{stem}-prior-art-{number}", f"{entry.name} and {work.credit}"
+        name, bars = f"{stem}-prior-art-{number}", f"{entry.name} and {work.credit} (C)"
         arrangement = arrangement_of(content, finding, work)
         for ending, mode in _PRIOR_ART_CLIPS.items():
             clip = make_clip(arrangement, mode)
-            about = (
-                f"{bars}: {'the last alone' if mode is Mode.THIRD else ending.replace('-', ' ')}"
-            )
+            about = f"{bars}: {'C alone' if mode is Mode.THIRD else ending.replace('-', ' ')}"
             yield _File(
                 f"{name}-{ending}.wav", wav_bytes(clip, progress), f"{about}. {clip.statement}"
             )

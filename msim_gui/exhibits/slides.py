@@ -40,7 +40,7 @@ def slides_of(content: Content) -> list[Slide]:
             assert art is not None
             title, sources = f"{entry.name}: prior art", _sources(chosen.content, finding, work)
             slides.append(
-                Slide(chosen.content, title, finding, work, sources, art.headline(), cautions)
+                Slide(chosen.content, title, finding, work, sources, art.sentence(), cautions)
             )
     return slides
 

@@ -160,7 +160,8 @@ class CaseActions(QObject):
         answer = ask(
             self._window,
             f"Recover the unsaved work on “{case_name(case)}”?",
-            f"msim did not close normally. It kept a copy at {work.when:%H:%M on %d %B %Y}.",
+            "msim did not close normally. It kept a copy at "
+            f"{work.when:%H:%M} on {work.when.day} {work.when:%B %Y}.",
             {
                 "Recover": Role.AcceptRole,
                 "Discard": Role.DestructiveRole,

@@ -19,6 +19,7 @@ from msim_gui.progress import Progress
 from msim_gui.ui.asking import ask_save_path, file_name
 from msim_gui.ui.case_actions import case_name
 from msim_gui.ui.export_dialog import ExportDialog
+from msim_gui.ui.export_notice import ExportNotice
 
 if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
@@ -27,6 +28,7 @@ _FIGURE_KINDS = {"PNG picture": ".png", "SVG drawing": ".svg", "PDF drawing": ".
 
 
 def install(window: MainWindow) -> None:
+    window.banners.layout.addWidget(ExportNotice(window.case))
     add = window.add_action
     add("export", "Export r&eport…", lambda: export_report(window), "Ctrl+E", needs="songs")
     add(
@@ -153,7 +155,12 @@ def _private(dialog: ExportDialog) -> dict[str, Any]:
 
 
 def _run(window: MainWindow, path: Path, work: Callable[[Progress], None], title: str) -> None:
-    window.jobs.run(f"export {path}", work, lambda _: window.notify(f"Wrote {path}"), title=title)
+    def done(_: None) -> None:
+        window.notify(f"Wrote {path}")
+        if notice := window.findChild(ExportNotice):
+            notice.offer(path)
+
+    window.jobs.run(f"export {path}", work, done, title=title)
 
 
 def _folder(window: MainWindow) -> Path | None:

@@ -1,8 +1,12 @@
+from pathlib import Path
+
 import docx
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMenu
 
 from msim_gui.case.records import View
 from msim_gui.ui.export_actions import add_map_actions
+from msim_gui.ui.export_notice import ExportNotice
 
 
 def test_a_report_has_the_details_given_and_asks_afresh_for_private_notes(user, tmp_path):
@@ -39,6 +43,19 @@ def test_the_exhibit_folder_is_always_a_new_one(user, tmp_path):
     assert (
         tmp_path / "Ode to Joy and Lantern Parade exhibits 2/finding-1/finding-1-a.wav"
     ).exists()
+
+
+def test_a_finished_export_can_be_opened(user, tmp_path, monkeypatch):
+    window, opened = user.window(), []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: not opened.append(url))
+    user.will_name(tmp_path / "a #1.pdf")
+    user.answers = [lambda dialog: None]
+    user.choose(window, "Export report")
+    notice = window.findChild(ExportNotice)
+    assert not notice.isHidden()
+    notice.open_button.click()
+    assert [Path(url.toLocalFile()) for url in opened] == [tmp_path / "a #1.pdf"]
+    assert notice.isHidden()
 
 
 def test_a_copied_map_shows_the_bars_on_screen(user, qapp):

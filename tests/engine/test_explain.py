@@ -40,7 +40,7 @@ def test_every_count_has_its_denominator(result):
         "Share of A": "2 of 2 bars (100%)",
         "Share of B": "2 of 2 bars (100%)",
     }
-    assert "B lies 2 semitones above A" in section(why, "What was compared")
+    assert "B’s notes lie 2 semitones above A’s" in section(why, "What was compared")
     assert "6 of A’s 7 notes and B’s 8 start at the same moment" in section(why, "Rhythm")
     assert "Neither passage has" in section(why, "Chords")
 
@@ -85,6 +85,13 @@ def test_a_passage_takes_the_songs_key_where_that_needs_fewer_accidentals():
     song = song_of(line(home + dwelling_on_e + riff + dwelling_on_e))
     assert passage_key(song, range(75, 76)).name == "E major"
     assert passage_key(song, range(76, 77)).name == "A major"
+
+
+def test_a_key_set_by_hand_is_used_and_disclosed(result):
+    a, b, match = worked_example()
+    a = replace(a, settings=ReadSettings(key="A minor"))
+    text = section(explain(a, b, match, result), "What was compared")
+    assert "A’s key is set by hand as A minor; B’s is estimated as" in text
 
 
 def test_rounding_never_makes_all_or_none():

@@ -18,7 +18,7 @@ from msim_gui.song.labels import span_label
 _PAGES_OF_A_MATCH, _PAGES_OF_A_FINDING = 3, 20
 _HEADROOM = 90  # above the first page of notation, for a heading and a short caption
 _SHORT_CAPTION = 300  # characters
-_AGAINST = " A hollow bar lowers the score. The bars’ lengths add up to 100%."
+_AGAINST = " A negative share lowers the score. Without their signs, the shares make 100%."
 
 
 def finding_blocks(chosen: Chosen, entry: Entry) -> Iterator[Block]:
@@ -75,7 +75,7 @@ def _prior_art(chosen: Chosen, entry: Entry, art: PriorArt) -> Iterator[Block]:
     yield Text(f"Prior art for {entry.name.lower()}", doc.SUBHEADING)
     yield Text(
         f"{inline(art.sentence())} In this search {other}’s passage scores "
-        f"{art.reference_score:.2f} against {searched}’s (model: {inline(art.model_label)})."
+        f"{art.reference_score:.2f} against {searched}’s. Model: {inline(art.model_label)}."
     )
     if not art.works:
         return

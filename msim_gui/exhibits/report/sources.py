@@ -6,7 +6,7 @@ from msim_gui.case.analysis import Analysis
 from msim_gui.exhibits.report.document import Block, Table, Text
 from msim_gui.exhibits.report.words import inline
 from msim_gui.library.results import credit
-from msim_gui.song.key import estimate_key
+from msim_gui.song.key import song_key, stated_key
 from msim_gui.song.labels import clock_time
 from msim_gui.song.model import Barring, Role, Song
 from msim_gui.song.reading import counted
@@ -50,7 +50,9 @@ def _rows(song: Song) -> Iterator[tuple[str, str]]:
     yield "Parts compared", line + "; ".join(compared)
     if left_out:
         yield "Not compared", "; ".join(left_out)
-    yield "Reading", "\n".join([_barring(song), *map(inline, song.warnings)])
+    named = [field for field in ("title", "composer") if getattr(song.settings, field)]
+    naming = [f"The author gave the {' and the '.join(named)}."] if named else []
+    yield "Reading", "\n".join([_barring(song), *naming, *map(inline, song.warnings)])
 
 
 def _extent(song: Song) -> str:
@@ -64,7 +66,7 @@ def _extent(song: Song) -> str:
         bars += f" in {named if len(metres) <= _MOST_METRES else 'changing metres'}"
     return (
         f"{bars}; {counted(len(song.notes), 'note')} compared; length {clock_time(end - start)}; "
-        f"key estimated as {estimate_key(song).name}"
+        f"key {'set by the author' if stated_key(song) else 'estimated'} as {song_key(song).name}"
     )
 
 
