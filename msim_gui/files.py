@@ -1,7 +1,9 @@
 """Where the product's files live, and how it writes them."""
 
+import errno
 import os
 import secrets
+import stat
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -21,6 +23,9 @@ def write_atomically(path: str | Path, data: bytes) -> None:
     target = Path(path).resolve()
     draft = target.with_name(f".msim-{secrets.token_hex(6)}.part")
     try:
+        # Replacing needs only the folder's leave, and would override a lock put on the file.
+        if target.exists() and not target.stat().st_mode & stat.S_IWUSR:
+            raise OSError(errno.EACCES, "The file is read-only")
         with draft.open("xb") as stream:
             if target.exists():
                 draft.chmod(target.stat().st_mode)

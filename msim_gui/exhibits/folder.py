@@ -66,6 +66,8 @@ def write_exhibits(
                 path.rmdir() if path.is_dir() else path.unlink()
             for path in Path(draft).iterdir():
                 path.rename(target / path.name)
+    except OSError as error:  # It would name the draft, which the user never sees.
+        raise OSError(error.errno, error.strerror, str(folder)) from error
     finally:
         if not existed and not any(target.iterdir()):
             target.rmdir()

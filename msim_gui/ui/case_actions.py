@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _KINDS = {"msim case": SUFFIX}
 _SAVING = "save case"
+_NOT_SAVED = "Not saved."
 
 Stamp = tuple[int, int] | None
 
@@ -223,7 +224,18 @@ class CaseActions(QObject):
     def _write(self, content: Content, path: Path, done: Callable[[], None]) -> None:
         self._finish_saving()
         self._window.notify(f"Saving {path.name}…")
-        self._window.jobs.run(_SAVING, lambda _: save_case(content, path), lambda _: done())
+        banner = self._window.banners.error
+
+        def saved(_: None) -> None:
+            if banner.text.text().startswith(_NOT_SAVED):
+                banner.say("")
+            done()
+
+        def failed(reason: str) -> None:
+            self._window.notify("")
+            self._window.show_error(f"{_NOT_SAVED} {reason}")
+
+        self._window.jobs.run(_SAVING, lambda _: save_case(content, path), saved, failed=failed)
 
     def _finish_saving(self) -> None:
         """Wait for a save that is under way, with the window still painting."""

@@ -71,6 +71,24 @@ def test_a_damaged_file_is_neither_opened_nor_replaced(user, path):
     assert path.read_bytes() == b"PK damaged"
 
 
+def test_a_read_only_case_is_left_alone_and_the_work_can_go_elsewhere(user, path):
+    window = user.window()
+    error = window.banners.error
+    user.will_name(path)
+    user.choose(window, "Save case")
+    filed = path.read_bytes()
+    path.chmod(0o444)
+    user.keep(window, caption="later")
+    user.choose(window, "Save case")
+    assert path.read_bytes() == filed
+    assert error.text.text() == f"Not saved. {path}: The file is read-only"
+    assert window.case.has_unsaved_work
+    user.will_name(path.with_name("other.msim"))
+    user.choose(window, "Save case as")
+    assert error.isHidden()
+    assert not window.case.has_unsaved_work
+
+
 def test_a_disclosure_copy_never_takes_the_place_of_the_case(user, path):
     window = user.window()
     user.keep(window, notes="mine")
