@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -48,6 +48,7 @@ class MainWindow(QMainWindow):
         self.songs, self.playback = Songs(self), Playback(self)
         self.opening = Opening(self)
         self.is_complete = False
+        self.completion = self._add_panels()
 
         self.menus = {
             name.replace("&", "").lower(): self.menuBar().addMenu(name) for name in _MENUS
@@ -74,22 +75,26 @@ class MainWindow(QMainWindow):
 
     def complete(self) -> None:
         """Add the panels and the commands that need the heavy modules."""
-        if self.is_complete:
-            return
+        for _ in self.completion:
+            pass
+
+    def _add_panels(self) -> Iterator[None]:
+        """In steps, since all of it at once would hold up a window that is already showing."""
         from msim_gui.ui import case_actions, export_actions, presentation
         from msim_gui.ui.lab import actions as lab_actions
         from msim_gui.ui.library import actions as library_actions
         from msim_gui.ui.workspace import Workspace
 
-        self.is_complete = True
         self.cases = case_actions.install(self)
         export_actions.install(self)
         self.library = library_actions.install(self)
         self.lab = lab_actions.install(self)
         self.workspace = Workspace(self)
         self._pages.addWidget(self.workspace)
+        yield from self.workspace.build()
         self.presentation = presentation.install(self)
         add_closing_commands(self)
+        self.is_complete = True
 
     def add_action(
         self,

@@ -2,7 +2,8 @@
 
 import gc
 import sys
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from msim_gui.ui.heavy import collector_paused, load_library
 from msim_gui.ui.main_window import MainWindow
 from msim_gui.ui.songs import CHANNEL
 
+_FIRST_PAINT = 0.1  # seconds in which the UI thread has the interpreter to itself
 _PANELS = (
     "workspace",
     "case_actions",
@@ -54,9 +56,12 @@ def start(
             "warm up", lambda progress: _warm_up(window, not paths, progress), title="Getting ready"
         )
 
-    def panels_loaded(_: None) -> None:
-        window.complete()
+    def steps() -> Iterator[None]:
+        yield from window.completion
         open_songs()
+
+    def panels_loaded(_: None) -> None:
+        jobs.run_in_turns("start", steps())
 
     window.welcome.expect_songs(bool(paths))
     QTimer.singleShot(0, window, lambda: jobs.run("start", _load_panels, panels_loaded))
@@ -73,6 +78,7 @@ def _warm_up(window: MainWindow, engine: bool, progress: Progress) -> None:
     from msim_gui.case.request import Request, WantedSong
     from msim_gui.sound.clips import warm_up
 
+    time.sleep(_FIRST_PAINT)
     load_library("numba", progress)
     progress(0.2, "Preparing the sound")
     warm_up()

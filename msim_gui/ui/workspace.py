@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, Qt
@@ -25,18 +26,26 @@ class Workspace(QWidget):
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
         self._window = window
+
+    def build(self) -> Iterator[None]:
+        window = self._window
         self.header = Header(window)
+        yield
         self.sidebar = Sidebar(window)
+        yield
         self.maps = MapBoard(window)
+        yield
         self.passage = Passage(window, self.sidebar.findings.add_action)
         self.why = WhyPanel(window)
         self.transport = Transport(window)
+        yield
 
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         why = card(column(self.why, margins=(2, 2, 2, 2)))
         reading = self._split("reading", across, (self.passage, 730, 3), (why, 330, 1))
         work = self._split("work", down, (self.maps, 340, 3), (reading, 230, 2))
         body = self._split("body", across, (self.sidebar, 280, 0), (work, 1060, 1))
+        yield
         self.setLayout(column(self.header, (body, 1), self.transport, spacing=_GAP))
 
     def _split(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QFontMetrics,
     QHelpEvent,
@@ -15,7 +15,6 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
     QResizeEvent,
-    QShowEvent,
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
 
 _Align = Qt.AlignmentFlag
+_RIGHT = _Align.AlignRight | _Align.AlignVCenter
 _LEGEND = 7  # pixels wide
 _BLANK = "blank"
 _SHIFTED = "B is transposed for this map, so that the strongest passage is in one key in both."
@@ -50,9 +50,13 @@ class MapPane(QWidget):
         self.canvas.setAccessibleDescription(_KEYS)
         self._leading: QWidget | None = None
         self._trailing: list[QWidget] = []
-        self._small = scaled_font(self.font(), 0.88)
+        self._small, self._bold = (
+            scaled_font(self.font(), 0.88),
+            scaled_font(self.font(), bold=True),
+        )
         self._tick_widths = [0, 0]
-        self._backdrop: QPixmap | None = None  # all that hovering leaves as it is
+        self._backdrop: QPixmap | None = None  # all that hovering and zooming leave as it is
+        self._note, self._note_box = "", QRect()  # after the title: the weight, or a value
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def set_controls(self, leading: QWidget | None, *trailing: QWidget) -> None:
@@ -71,23 +75,21 @@ class MapPane(QWidget):
 
     def view_changed(self) -> None:
         self.canvas.update()
-        self._redraw()
+        self.update()
 
     def marks_changed(self) -> None:
         self.canvas.update()
 
     def hover_changed(self) -> None:
         self.marks_changed()
-        self.update()
+        self.update(self._note_box)
+        self.update(self._legend_box.toRect().adjusted(-3, -3, 3, 3))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(250, 200) if self._large else QSize(150, 110)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._redraw()  # The view may have moved while it was hidden.
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.PaletteChange:
@@ -108,11 +110,15 @@ class MapPane(QWidget):
             self._backdrop.fill(colours().panel)
             with QPainter(self._backdrop) as painter:
                 painter.setFont(self._small)
-                self._paint_axes(painter)
+                self._paint_axis_titles(painter, self.map)
                 self._paint_legend(painter, self.map)
+                self._paint_title(painter, self.map)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
-            self._paint_title(painter, self.map)
+            self._paint_note(painter, self.map)
+            area = self.canvas.geometry()
+            if event.rect().left() < area.left() or event.rect().bottom() > area.bottom() + 3:
+                self._paint_ticks(painter)
             if self.canvas.hasFocus():
                 painter.setPen(QPen(colours().accent, 2))
                 painter.drawRect(self.canvas.geometry().adjusted(-2, -2, 2, 2))
@@ -159,58 +165,62 @@ class MapPane(QWidget):
         return plain_tip(shown.title, shown.meaning, shifted, vote, f"{scale} {blank}")
 
     def _paint_title(self, painter: QPainter, shown: Map) -> None:
-        """The map's value takes the place of its weight while the pointer is on the maps."""
-        height, hover = self._title_height - 3, self._case.hover
         end = min([self.width(), *(widget.x() - 6 for widget in self._trailing)])
         start = self._leading.geometry().right() if self._leading else 2
-        box = QRect(start, 0, end - start, height)
+        box = QRect(start, 0, end - start, self._title_height - 3)
         title_font = scaled_font(self.font(), 0.96, bold=True)
         title_width = (
             0 if self._leading else QFontMetrics(title_font).horizontalAdvance(shown.label)
         )
-        painter.setFont(self._small)
-        note = "" if shown.key in ENSEMBLE_MAPS else "not voting"
+        self._note = "" if shown.key in ENSEMBLE_MAPS else "not voting"
         if shown.weight is not None:
             share = percent(shown.weight)
             wordings = f"weight {share}", share, share.replace("under ", "<")
-            note = _fitting(painter, box.width() - title_width - 8, *wordings)
-        note_width = painter.fontMetrics().horizontalAdvance(note)
-        painter.setPen(colours().muted)
-        if hover:
-            value = shown.value(*hover)
-            note = _BLANK if value is None else f"{value:.2f}"
-            if value is not None:
-                self._mark_legend(painter, value)
-            painter.setPen(colours().text)
-            painter.setFont(scaled_font(self.font(), bold=True))
-        painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, note)
+            self._note = _fitting(painter, box.width() - title_width - 8, *wordings)
+        note_width = painter.fontMetrics().horizontalAdvance(self._note)
+        width = max(note_width, QFontMetrics(self._bold).horizontalAdvance(_BLANK)) + 2
+        self._note_box = box.adjusted(box.width() - width, 0, 0, 0)
         if not self._leading:
             painter.setFont(title_font)
             painter.setPen(colours().text)
             box.setWidth(box.width() - note_width - 6)
             _draw_elided(painter, QRectF(box), shown.label, _Align.AlignLeft)
 
-    def _paint_axes(self, painter: QPainter) -> None:
+    def _paint_note(self, painter: QPainter, shown: Map) -> None:
+        """The map's value takes the place of its weight while the pointer is on the maps."""
+        note, hover, theme = self._note, self._case.hover, colours()
+        if hover:
+            value = shown.value(*hover)
+            note = _BLANK if value is None else f"{value:.2f}"
+            if value is not None:
+                self._mark_legend(painter, value)
+        painter.setPen(theme.text if hover else theme.muted)
+        painter.setFont(self._bold if hover else self._small)
+        painter.drawText(self._note_box, _RIGHT, note)
+
+    def _paint_ticks(self, painter: QPainter) -> None:
         case, area, line = self._case, QRectF(self.canvas.geometry()), self._line
-        frame = self.canvas.frame
-        painter.setPen(colours().muted)
+        frame, theme = self.canvas.frame, colours()
+        painter.setFont(self._small)
+        painter.setPen(theme.muted)
         across = axis_ticks(case.b, *case.view.b, int(area.width() / (self._tick_widths[1] + 14)))
         for bar, text in across:
             x = area.left() + frame.point(0, bar + 0.5).x()
-            painter.fillRect(QRectF(x - 0.5, area.bottom(), 1, 3), colours().faint)
+            painter.fillRect(QRectF(x - 0.5, area.bottom(), 1, 3), theme.faint)
             painter.drawText(QRectF(x - 40, area.bottom() + 2, 80, line), _Align.AlignCenter, text)
         for bar, text in axis_ticks(case.a, *case.view.a, int(area.height() / (line * 1.5))):
             y = area.top() + frame.point(bar + 0.5, 0).y()
-            painter.fillRect(QRectF(area.left() - 3, y - 0.5, 3, 1), colours().faint)
-            box = QRectF(0, y - line / 2, area.left() - 5, line)
-            painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, text)
+            painter.fillRect(QRectF(area.left() - 3, y - 0.5, 3, 1), theme.faint)
+            painter.drawText(QRectF(0, y - line / 2, area.left() - 5, line), _RIGHT, text)
 
+    def _paint_axis_titles(self, painter: QPainter, shown: Map) -> None:
+        case, area, line = self._case, QRectF(self.canvas.geometry()), self._line
         painter.setPen(song_colour("b"))
         box = QRectF(area.left(), self.height() - line, area.width(), line)
-        if self.map and _has_blanks(self.map):
+        if _has_blanks(shown):
             box.setRight(self.width() - self._blank_key_width - 4)
             box.setLeft(area.left() - (area.right() - box.right()))
-        _draw_axis_title(painter, box, "B", case.b, self.map.shift_note if self.map else "")
+        _draw_axis_title(painter, box, "B", case.b, shown.shift_note)
         painter.setPen(song_colour("a"))
         painter.save()
         painter.translate(0, area.bottom() + line)
@@ -238,16 +248,15 @@ class MapPane(QWidget):
             painter.fillRect(cut, colour_of(0))
         if _has_blanks(shown):
             note = QRectF(0, self.height() - line, self.width(), line)
-            painter.drawText(note, _Align.AlignRight | _Align.AlignVCenter, _BLANK)
+            painter.drawText(note, _RIGHT, _BLANK)
             left = self.width() - self._blank_key_width
             painter.fillRect(QRectF(left, note.center().y() - 4, 8, 8), BLANK)
 
     def _mark_legend(self, painter: QPainter, value: float) -> None:
         box = self._legend_box
         y = box.bottom() - value * box.height()
-        for pen in (QPen(colours().text, 3), QPen(colours().panel, 1)):
-            painter.setPen(pen)
-            painter.drawLine(QPointF(box.left() - 1, y), QPointF(box.right(), y))
+        painter.fillRect(QRectF(box.left() - 2, y - 1.5, box.width() + 4, 3), colours().text)
+        painter.fillRect(QRectF(box.left() - 1, y - 0.5, box.width() + 2, 1), colours().panel)
 
 
 def _has_blanks(shown: Map) -> bool:
