@@ -139,11 +139,12 @@ def _write(paragraph: Paragraph, text: str, style: str | None = None) -> None:
             paragraph.add_run(stretch, style).font.rtl = True if index % 2 else None
 
 
-def _caption(file: Any, kind: str, number: int, text: str) -> None:
+def _caption(file: Any, kind: str, number: int, text: str, again: bool = False) -> None:
     paragraph = file.add_paragraph(style=doc.CAPTION.name)
     paragraph.add_run(f"{kind} ")
-    _field(paragraph, rf"SEQ {kind} \* ARABIC", str(number))
-    paragraph.add_run(". ")
+    same_number = r" \c" * again
+    _field(paragraph, rf"SEQ {kind}{same_number} \* ARABIC", str(number))
+    paragraph.add_run(" " if again else ". ")
     for run in paragraph.runs:
         run.style = "Strong"
     _write(paragraph, text)
@@ -177,6 +178,8 @@ def _illustration(file: Any, illustration: Illustration, number: int) -> None:
     _caption(file, "Figure", number, illustration.caption)
     rows = illustration.rows
     for piece in rows:
+        if illustration.columns == 1 and piece is not rows[0]:  # each is a page long
+            _caption(file, "Figure", number, "(continued)", again=True)
         width = Pt(piece.width * doc.fitting_scale(piece))
         paragraph = file.add_paragraph(style=_FIGURE.name)
         if illustration.columns > 1 and piece is not rows[-1]:
