@@ -1,6 +1,7 @@
 """The real window under real mouse events: frames, clicks and jobs."""
 
 import random
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -107,12 +108,13 @@ def _frame(act: Callable[[int], None], count: int) -> float:
 
 def _click(window: MainWindow, bar_a: int, bar_b: int) -> tuple[float, float]:
     player, notation = window.playback.player, window.workspace.passage.notation
-    began, times = clock(), {}
+    began, clicked, times = clock(), time.perf_counter(), {}
 
     def both() -> bool:
-        for name, happened in (("sound", player.sounding), ("notation", notation.shown)):
-            if happened:
-                times.setdefault(name, clock() - began)
+        if player.sounding:  # It starts on its own thread, while this one is still painting.
+            times.setdefault("sound", time.perf_counter() - clicked - player.position)
+        if notation.shown:
+            times.setdefault("notation", clock() - began)
         return len(times) == 2
 
     driving.click_cell(window.workspace.maps.mask_pane, bar_a, bar_b)

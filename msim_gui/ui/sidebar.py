@@ -72,7 +72,9 @@ class Sidebar(QFrame):
         self.caution.setVisible(bool(cautions))
         self.rates.setText(f"{model.label}. {model.error_rates}")
         self._rates_fold.setVisible(not cautions)
-        self.tabs.setTabText(1, f"Findings ({kept})" if kept else "Findings")
+        title = f"Findings ({kept})" if kept else "Findings"
+        if title != self.tabs.tabText(1):  # Even the same text would repaint the whole list.
+            self.tabs.setTabText(1, title)
 
 
 class Fold(QWidget):

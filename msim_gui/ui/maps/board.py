@@ -82,8 +82,8 @@ class MapBoard(QFrame):
     def _case_changed(self, change: Change) -> None:
         if Change.RESULT in change:
             self._show_result()
-        elif Change.THRESHOLD in change:
-            self._show_large()
+        elif Change.THRESHOLD in change and self._case.analysis and self.mask_pane.map:
+            self.mask_pane.show_threshold(result_map(self._case.analysis, self.mask_pane.map.key))
         if change & (Change.PINNED | Change.SONGS):
             self._show_pinned()
         for pane in self.panes:

@@ -73,6 +73,12 @@ class MapPane(QWidget):
         self.canvas.show_map(shown)
         self._lay_out()
 
+    def show_threshold(self, shown: Map) -> None:
+        """The same map at another threshold, which leaves the title and the axes as they are."""
+        self.map = shown
+        self.canvas.show_map(shown)
+        self.hover_changed()
+
     def view_changed(self) -> None:
         self.canvas.update()
         self.update()
@@ -115,6 +121,10 @@ class MapPane(QWidget):
                 self._paint_title(painter, self.map)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
+            if self.map.threshold is not None:
+                box = self._legend_box
+                cut = box.adjusted(0, box.height() * (1 - self.map.threshold), 0, 0)
+                painter.fillRect(cut, colour_of(0))
             self._paint_note(painter, self.map)
             area = self.canvas.geometry()
             if event.rect().left() < area.left() or event.rect().bottom() > area.bottom() + 3:
@@ -243,9 +253,6 @@ class MapPane(QWidget):
         painter.setPen(colours().muted)
         for text, top in (("1", box.top() - 2), ("0", box.bottom() - line + 2)):
             painter.drawText(QRectF(box.right() + 2, top, 20, line), _Align.AlignVCenter, text)
-        if shown.threshold is not None:
-            cut = box.adjusted(0, box.height() * (1 - shown.threshold), 0, 0)
-            painter.fillRect(cut, colour_of(0))
         if _has_blanks(shown):
             note = QRectF(0, self.height() - line, self.width(), line)
             painter.drawText(note, _RIGHT, _BLANK)
