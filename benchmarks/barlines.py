@@ -25,15 +25,10 @@ def f_measure(song: Song, annotated: np.ndarray) -> float:
     return 2 * hits / (len(found) + len(annotated))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--songs", default="601-700", help="001-600 are the training songs")
-    arguments = parser.parse_args()
-    first, last = map(int, arguments.songs.split("-"))
+def report(folder: Path, songs: range) -> None:
     own, chosen, sources = [], [], Counter[str]()
-    for number in range(first, last + 1):
-        path = arguments.folder / f"{number:03d}.mid"
+    for number in songs:
+        path = folder / f"{number:03d}.mid"
         beats = np.loadtxt(path.with_suffix(".beats.txt"))
         downbeats = beats[beats[:, 2] > 0, 0]
         song = load_song(path)
@@ -44,6 +39,15 @@ def main() -> None:
     print(f"msim's barlines:         F = {np.mean(chosen):.3f} (median {np.median(chosen):.3f})")
     print(f"songs under F = 0.5: {np.count_nonzero(np.array(chosen) < 0.5)} of {len(chosen)}")
     print("bars:", ", ".join(f"{count} {source}" for source, count in sources.most_common()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--songs", default="601-700", help="001-600 are the training songs")
+    arguments = parser.parse_args()
+    first, last = map(int, arguments.songs.split("-"))
+    report(arguments.folder, range(first, last + 1))
 
 
 if __name__ == "__main__":

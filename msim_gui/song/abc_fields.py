@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from music21 import key
 
+from msim_gui.song import limits
 from msim_gui.song.bars import Metre
 from msim_gui.song.text import decode_text, one_line, with_newlines
 from msim_gui.song.written import read_metre
@@ -30,7 +31,9 @@ _ACCENTS = dict(zip("`'^~\"cv", "\u0300\u0301\u0302\u0303\u0308\u0327\u030c", st
 @lru_cache(1)  # A library reads every tune of a file in turn.
 def split_tunes(data: bytes) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Each tune's text, and the titles. Tunes start at X: or, without it, at a new header."""
-    text = "\n".join(line.strip() for line in with_newlines(decode_text(data)).split("\n"))
+    text = with_newlines(decode_text(data))
+    limits.SIGNS.check(text.count("\n"))
+    text = "\n".join(map(str.strip, text.split("\n")))
     opening = r"(?m)^(?=X:)" if re.search(r"(?m)^X:", text) else r"\n\n(?=T:)"
     first, *tunes = re.split(opening, text)
     if re.search(r"(?m)^K:", first) or not tunes:
@@ -49,6 +52,18 @@ def header_text(tune: str, tag: str) -> str:
     text = re.sub(r"\\([`'^~\"cv])([A-Za-z])", lambda m: m[2] + _ACCENTS[m[1]], text)
     text = html.unescape(text.replace("\\ss", "ß").replace("\\%", "%").replace("\\&", "&"))
     return one_line(unicodedata.normalize("NFC", text))
+
+
+def part_order(value: str) -> str:
+    """A header's P: field with its counts written out: "A2(BC)2" is "AABCBC". Empty for prose."""
+    order = re.sub(r"[.\s]", "", value)
+    if not re.fullmatch(r"[A-Z()\d]+", order):
+        return ""
+    while found := re.search(r"([A-Z])(\d{1,4})|\(([A-Z]*)\)(\d{0,4})", order):
+        parts, times = found[1] or found[3], int(found[2] or found[4] or 1)
+        limits.BARS.check(len(order) + len(parts) * times)
+        order = order[: found.start()] + parts * times + order[found.end() :]
+    return order
 
 
 def without_comment(line: str) -> str:

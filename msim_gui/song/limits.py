@@ -1,6 +1,8 @@
 """How large a song may be. Readers check these before they build anything large."""
 
+import re
 from dataclasses import dataclass
+from itertools import islice
 
 from msim_gui.errors import SongError
 
@@ -13,6 +15,11 @@ class Limit:
     def check(self, amount: float) -> None:
         if not amount <= self.most:  # also refuses NaN
             raise SongError(f"the file is over the limit of {self.wording}")
+
+    def check_matches(self, pattern: str, text: str, shared_by: int = 1) -> None:
+        """Count `pattern` in `text`, but no further than the limit."""
+        found = islice(re.finditer(pattern, text), self.most * shared_by + 1)
+        self.check(sum(1 for _ in found) / shared_by)
 
 
 BYTES = Limit(50 * 2**20, "50 MB (after unzipping)")

@@ -14,7 +14,7 @@ _CONTAINER = "META-INF/container.xml"
 
 
 def musicxml_tree(data: bytes) -> Element:
-    text = decode_text(_unzipped(data) if data.startswith(b"PK") else data)
+    text = decode_text(unzipped(data) if data.startswith(b"PK") else data)
     limits.NOTES.check(text.count("<pitch") + text.count("<unpitched"))
     bars = text.count("<measure ") + text.count("<measure>")
     parts = 1 if "<score-timewise" in text else max(len(re.findall(r"<part[\s>]", text)), 1)
@@ -28,7 +28,7 @@ def musicxml_tree(data: bytes) -> Element:
     return root
 
 
-def _unzipped(data: bytes) -> bytes:
+def unzipped(data: bytes) -> bytes:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         names = [
             name

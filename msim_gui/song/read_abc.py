@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 from music21 import abcFormat, meter, pitch
@@ -12,6 +11,7 @@ from msim_gui.song import abc_fields as fields
 from msim_gui.song import limits
 from msim_gui.song.bars import COMMON_TIME, Metre, bar_length
 from msim_gui.song.reading import FilePart, Reading
+from msim_gui.song.repeats import playing_order
 from msim_gui.song.symbols import typed_chord
 from msim_gui.song.unfold import unfold
 from msim_gui.song.written import (
@@ -74,14 +74,20 @@ def read_abc(data: bytes, tune: int | None = None) -> Reading:
     tunes, titles = fields.split_tunes(data)
     score = WrittenScore()
     text = tunes[chosen_tune(titles, tune, score)]
-    limits.SIGNS.check(text.count("\n"))
-    music = re.sub(rf"(?m)^[A-Za-z+]:.*|%.*|{_WORDS}", "", text)
-    notes = islice(re.finditer("[A-Ga-g]", music), limits.NOTES.most + 1)
-    limits.NOTES.check(sum(1 for _ in notes))
-    limits.SIGNS.check(len(music) + text.count('"') + text.count("!") + text.count("["))
+    _check_limits(text)
     score.title, score.composer = fields.header_text(text, "T"), fields.header_text(text, "C")
     _TuneReader(score).read(text)
     return unfold(score)
+
+
+def _check_limits(text: str) -> None:
+    """Much quicker than reading the tune, which checks them again."""
+    music = re.sub(rf"(?m)^[A-Za-z+]:.*|%.*|{_WORDS}", "", text[: 2 * limits.SIGNS.most])
+    limits.NOTES.check_matches("[A-Ga-g]", music)
+    voices = len(set(re.findall(r"V:[ \t]*([^\s\]]+)", text)))
+    limits.BARS.check_matches(r"[A-Ga-gz][\d/,' :-]{0,9}\|", music, max(voices, 1))
+    unread = max(len(text) - 2 * limits.SIGNS.most, 0)
+    limits.SIGNS.check(len(music) + unread + sum(map(text.count, '"![')))
 
 
 class _TuneReader:
@@ -92,6 +98,8 @@ class _TuneReader:
         self.declared: dict[str, str] = {}
         self.in_body = False
         self.propagation = "pitch"
+        self.part_order = ""
+        self.part_starts: dict[str, int] = {}  # label -> first bar
 
     def read(self, text: str) -> None:
         after_gap = False
@@ -112,8 +120,23 @@ class _TuneReader:
             self._close_bar()
         while self.score.bars and not self.score.bars[-1].length:
             self.score.bars.pop()
+        if len(self.part_order) > 1:
+            self._follow_parts()
         if not self.in_body:
             self.score.warn("The tune has no K: line, so it was read in C major.")
+
+    def _follow_parts(self) -> None:
+        """Each part that the header's P: names is played with its own repeats."""
+        score = self.score
+        spans = score.sections(self.part_starts, self.part_order)
+        if spans:
+            played = {
+                span: [
+                    span.start + bar for bar in playing_order(score.bars[span.start : span.stop])[0]
+                ]
+                for span in set(spans)
+            }
+            score.play([played[span] for span in spans])
 
     @staticmethod
     def _is_prose(line: str, after_gap: bool) -> bool:
@@ -151,10 +174,12 @@ class _TuneReader:
                 self._switch(value.split()[0], value)
             else:
                 self.declared[value.split()[0]] = value
-        elif tag == "P" and not self.in_body and len(value) > 1:
-            self.score.warn(
-                "The order of parts in P: was not followed: they are played as written."
-            )
+        elif tag == "P" and not self.in_body:
+            self.part_order = fields.part_order(value)
+        elif tag == "P" and re.fullmatch("[A-Z]", value):
+            if self.part_order:
+                self._close_bar()
+            self.part_starts.setdefault(value, voice.index)
         elif tag == "I":
             self._directive(value.replace("=", " ").split())
 

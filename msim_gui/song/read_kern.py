@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import islice
 
 from music21.humdrum import spineParser
 
@@ -41,9 +40,8 @@ def read_kern(data: bytes, tune: int | None = None) -> Reading:
     text = pieces[chosen_tune(_titles(pieces), tune, score)]
     limits.SIGNS.check(text.count("\n") + text.count("\t") + text.count(" "))
     limits.BARS.check(text.count("\n=") - 2)
-    notes = re.finditer(r"[a-gA-G]+", re.sub(r"(?m)^[!*=].*", "", text))
-    if not re.search(r"\*\*(?!kern)", text):  # Otherwise lyrics would count as notes.
-        limits.NOTES.check(sum(1 for _ in islice(notes, limits.NOTES.most + 1)))
+    # A length before the letter tells a note from a lyric.
+    limits.NOTES.check_matches(r"\d\.*[a-gA-G]", re.sub(r"\n[!*=].*", "", text))
     score.title, score.composer = _record(text, "OTL"), _record(text, "COM")
     year = re.search(r"\d{4}", _record(text, "ODT"))
     score.year = int(year[0]) if year else None
@@ -54,7 +52,7 @@ def read_kern(data: bytes, tune: int | None = None) -> Reading:
 def _pieces(data: bytes) -> list[str]:
     """A file may hold one piece after another. Records after the last belong to it."""
     text = with_newlines(decode_text(data))
-    ends = [found.end() for found in re.finditer(r"(?m)^\*-(?:\t+\*-)*[ \t]*$", text)]
+    ends = [found.end() for found in re.finditer(r"(?m)\n\*-(?:\t+\*-)*[ \t]*$", text)]
     pieces = [""]
     for start, stop in zip([0, *ends], [*ends, len(text)], strict=True):
         if "**kern" in text[start:stop] and "**kern" in pieces[-1]:
@@ -199,17 +197,8 @@ class _KernReader:
 
     def _expand(self) -> None:
         """A list of sections such as *>[A,A,B] overrules the repeat signs."""
-        if not self.expansion:
-            return
-        count = len(self.score.bars)
-        starts = list(self.sections.values())
-        spans = dict(zip(self.sections, map(range, starts, [*starts[1:], count]), strict=False))
-        if spans.keys() != set(self.expansion):
-            self.score.warn("The list of sections does not match their labels, and was not used.")
-            return
-        limits.BARS.check(sum(len(spans[label]) for label in self.expansion))
-        played = (bar for label in self.expansion for bar in spans[label])
-        self.score.order = [*range(starts[0]), *played]
+        if self.expansion and (spans := self.score.sections(self.sections, self.expansion)):
+            self.score.play(spans)
 
 
 @lru_cache(4096)

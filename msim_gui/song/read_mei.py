@@ -32,7 +32,7 @@ _ID = "{http://www.w3.org/XML/1998/namespace}id"
 _EVENTS = ("note", "chord", "rest", "space")
 # Of an editor's alternatives, the preferred reading; failing that, the first.
 _PREFERRED = ("lem", "corr", "reg", "expan", "add")
-_NOT_FOLLOWED = ("beatRpt", "halfmRpt", "mRpt2", "multiRpt", "expansion")
+_NOT_FOLLOWED = ("beatRpt", "halfmRpt", "mRpt2", "multiRpt")
 
 
 @dataclass
@@ -59,7 +59,9 @@ def read_mei(data: bytes, tune: int | None = None) -> Reading:
     score.title = ": ".join(filter(None, [work, titles[index] if len(titles) > 1 else ""]))
     credits = (".//meiHead//composer", ".//meiHead//persName[@role='composer']")
     score.composer = next(filter(None, (text_of(root.find(path)) for path in credits)), "")
-    _MeiReader(score, movements[index]).walk(movements[index], frozenset())
+    reader = _MeiReader(score, movements[index])
+    reader.walk(movements[index], frozenset())
+    reader.expand(movements[index])
     return unfold(score)
 
 
@@ -102,6 +104,7 @@ class _MeiReader:
         self.steps = 0
         self.at = 0.0
         self.span_ratio = 1.0
+        self.bars_of: dict[Element | None, range] = {}  # sections and endings
         self.by_id = {e.get(_ID): e for e in movement.iter() if e.get(_ID)}
         self.tie_starts = {_target(tie, "startid") for tie in movement.iter("tie")} - {""}
         self.tie_ends = {_target(tie, "endid") for tie in movement.iter("tie")} - {""}
@@ -115,6 +118,7 @@ class _MeiReader:
             score.warn("The file gives no sounding octaves under its 8va lines: read as written.")
 
     def walk(self, parent: Element, endings: frozenset[int]) -> None:
+        first = len(self.score.bars)
         for child in _children(parent):
             if child.tag == "measure":
                 self._measure(child, endings)
@@ -124,6 +128,20 @@ class _MeiReader:
                 if child.tag in ("scoreDef", "staffDef"):
                     self._definition(child)
                 self.walk(child, endings)
+        self.bars_of[parent] = range(first, len(self.score.bars))
+
+    def expand(self, movement: Element) -> None:
+        """A section's <expansion> lists its parts in playing order, and overrules repeat signs."""
+        section = movement.find(".//expansion/..")
+        if section is None:
+            return
+        listed = section.findall("expansion")[0].get("plist", "").split()
+        spans = [self.bars_of.get(self.by_id.get(name.lstrip("#")), range(0)) for name in listed]
+        whole = self.bars_of.get(section, range(0))
+        if len(whole) == len(self.score.bars):
+            self.score.play(spans)
+        else:
+            self.score.warn("An <expansion> of only part of the music was not followed.")
 
     def _staff(self, number: str) -> _Staff:
         if number not in self.staves:

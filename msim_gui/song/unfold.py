@@ -13,6 +13,7 @@ from msim_gui.song.repeats import playing_order
 from msim_gui.song.text import one_line
 from msim_gui.song.written import MICROTONE, UNREADABLE, WrittenBar, WrittenScore
 
+_LOST_ACCIDENTAL = "Gave {count} at the end of a tie the accidental of its start."
 _VELOCITY = 80
 _SLACK = 0.03  # quarters that a bar may be out by, from the rounding of tuplets
 _LONGEST_TIE = 4  # quarters between the end of a note and the one that it is tied to
@@ -148,6 +149,10 @@ def _notes(score: WrittenScore, played: list[tuple[float, WrittenBar]], end: flo
             if pitch != note.pitch:
                 score.warn(MICROTONE)
             row = _tie_into(tied[pitch], onset, note.part, note.tied_back) if tied[pitch] else None
+            may_have_slipped = row is None and note.tied_back and not note.offset
+            if may_have_slipped and (row := _tie_beside(tied, pitch, onset, note.part)):
+                score.warn(_LOST_ACCIDENTAL)
+                pitch = int(row[0])
             if row is None:
                 rows.append(row := [pitch, onset, 0, note.part])
             row[2] = min(onset + note.duration, end)
@@ -175,6 +180,14 @@ def _tie_into(
     taken = found[0] if found else None
     open_ties[:] = [row for row in open_ties if row is not taken]
     return taken
+
+
+def _tie_beside(
+    tied: dict[int, list[list[float]]], pitch: int, onset: float, part: int
+) -> list[float] | None:
+    """A tie carries an accidental over the barline, where encoders forget to repeat it."""
+    above, below = tied[pitch + 1], tied[pitch - 1]
+    return _tie_into(above, onset, part, False) or _tie_into(below, onset, part, False)
 
 
 def _without_silent_parts(

@@ -1,12 +1,13 @@
 """A score as it stands on the page, which every notation reader fills in.
 
 music21 reads the signs: pitches, lengths, keys, tuplets, chord symbols. The readers walk each
-format's bars themselves, since music21's whole-file importers drop notes, voices and endings
-without a word. Nothing here calls `music21.converter`, whose cache is a pickle.
+format's bars themselves, since music21's whole-file importers can lose notes or let parts drift
+apart without a word. Nothing here calls `music21.converter`, whose cache is a pickle.
 """
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ GRACE = "Left out {count}: grace notes take no time of their own."
 CUE = "Left out {count} marked as cues, which are not played."
 MICROTONE = "Rounded {count} with a microtone to the nearest semitone."
 UNREADABLE = "Left out {count} whose pitch or length could not be read."
+UNUSED_ORDER = "The file's order of sections does not match their labels, and was not followed."
 
 
 class WrittenNote(NamedTuple):
@@ -80,6 +82,24 @@ class WrittenScore:
         limits.PARTS.check(len(self.parts) + 1)
         self.parts.append(part)
         return len(self.parts) - 1
+
+    def sections(self, starts: dict[str, int], labels: Sequence[str]) -> list[range]:
+        """The bars of each of `labels`, after any before the first section; none if they misfit."""
+        if starts.keys() != set(labels):
+            self.warn(UNUSED_ORDER)
+            return []
+        firsts = list(starts.values())
+        spans = dict(zip(starts, map(range, firsts, [*firsts[1:], len(self.bars)]), strict=True))
+        return [range(firsts[0]), *(spans[label] for label in labels)]
+
+    def play(self, passages: Sequence[Sequence[int]]) -> None:
+        """Play these runs of bars in turn, unless that would leave a bar of notes out."""
+        limits.BARS.check(sum(map(len, passages)))
+        order = [bar for passage in passages for bar in passage]
+        if {index for index, bar in enumerate(self.bars) if bar.notes} <= set(order):
+            self.order = order
+        else:
+            self.warn(UNUSED_ORDER)
 
     def warn(self, warning: str, notes: int = 1) -> None:
         """`{count}` in the warning becomes "12 notes"."""

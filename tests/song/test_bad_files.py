@@ -24,6 +24,7 @@ SAMPLES = {
     "mxl": zipped(PIECE["musicxml"]),
     "chords.xml": (CASES / "chord-symbols.musicxml").read_bytes(),
     "voices.abc": b'K:D\nV:1\n"Bm"|:{g}A>B (3cde|1[DF]2-[DF]z!D.C.!:|2Z2|\nV:2\n[M:6/8]D3&F3|\n',
+    "parts.abc": b"P:A2(BA)2\nK:G\nP:A\nGABc|1d4:|2g4|\nP:B\nd2B2|G4|]\n",
     "short.mid": (CASES / "metre-changes-mid-bar.mid").read_bytes(),
     "long.mid": midi(moved(arrangement(bars=10), 0.3)),
 }
@@ -86,6 +87,9 @@ def test_altered_files_give_a_whole_song_or_the_products_error(name):
         (lambda: raw_midi("00903c40" + "003c40" * 500_000), "500,000 notes"),
         (lambda: "K:C\n" + "C/" * 500_001, "500,000 notes"),
         (lambda: "**kern\n" + "4c\n" * 500_001, "500,000 notes"),
+        (lambda: "**kern\t**text\n" + "4c\tla\n" * 500_001, "500,000 notes"),
+        (lambda: "K:C\n" + "CDEF|" * 5001, "5,000 bars"),
+        (lambda: "P:(((A99)99)99)99\nK:C\nP:A\nC|", "5,000 bars"),
         (lambda: musicxml(*[note("C4")] * 5001), "5,000 bars"),
         (lambda: musicxml(note("C4") + FOR_EVER), "5,000 bars"),
         (lambda: musicxml(note("C4", 10**9), note("C4")), "5,000 bars"),
@@ -100,6 +104,7 @@ def test_limits_are_named(make, limit):
 
 def test_a_song_at_the_limit_opens():
     assert read("L:1\nK:C\n|:" + "C|" * 4999 + "C|]").bar_count == 5000
+    assert read("L:1\nK:C\n" + "[V:1]C|\n[V:2]E|\n" * 5000).bar_count == 5000
     assert read("**kern\n" + "=\n1c\n" * 5000 + "==\n*-\n").bar_count == 5000
 
 

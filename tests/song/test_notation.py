@@ -184,3 +184,31 @@ def test_timewise_and_compressed_musicxml():
         archive.writestr("META-INF/container.xml", "<rootfile full-path='it's.xml'/>")
         archive.writestr("it's.xml", timewise)
     assert rows(read(timewise)) == rows(read(packed.getvalue())) == [(64, 0, 4)]
+
+
+@pytest.mark.parametrize(
+    ("order", "played"), [("ABA", "CCDCC"), ("B2 (A.B)2", "DDCCDCCD"), ("ABC", "CCD")]
+)
+def test_abc_parts_are_played_in_the_headers_order(order, played):
+    song = read(f"X:1\nP:{order}\nL:1\nK:C\nP:A\nC:|\nP:B\nD|]\n")
+    assert pitches(song) == [{"C": 60, "D": 62}[letter] for letter in played]
+    assert bool(song.warnings) == (order == "ABC")
+
+
+@pytest.mark.parametrize(("listed", "played"), [("#a #b #a", [60, 62, 60]), ("#a #a", [60, 62])])
+def test_an_mei_expansion_is_followed_unless_it_loses_notes(listed, played):
+    sections = "".join(
+        f'<section xml:id="{name}"><measure><staff><layer><note pname="{letter}" oct="4" dur="1"/>'
+        "</layer></staff></measure></section>"
+        for name, letter in ("ac", "bd")
+    )
+    score = f'<score><section><expansion plist="{listed}"/>{sections}</section></score>'
+    song = read(f"<mei><music><mdiv>{score}</mdiv></music></mei>")
+    assert pitches(song) == played
+    assert bool(song.warnings) == (len(played) == 2)
+
+
+def test_a_tie_carries_its_accidental_over_the_barline():
+    song = read("**kern\n*M2/4\n[2e-\n=\n4e]\n4e\n*-\n")
+    assert rows(song) == [(63, 0, 3), (64, 3, 1)]
+    assert "accidental" in song.warnings[0]

@@ -1,5 +1,6 @@
 """The conformance files, and the sets whose barlines are known to be right."""
 
+import re
 import tarfile
 from collections import Counter
 
@@ -60,3 +61,21 @@ def test_musicxml_agrees_with_music21s_importer(conformance, prefix):
 def test_right_barlines_are_kept(shared, folder):
     paths = find_songs([shared / "data" / folder])
     assert {load_song(path).barring for path in paths} == {Barring.FILE}
+
+
+@pytest.mark.parametrize(
+    ("prefix", "played"),
+    [
+        ("45a", [1, 1, 1, 1, 1, 2]),
+        ("45b", [1, 2, 1, 3, 4]),
+        # The file means its unopened repeat to nest. Scores mean it to follow the one before.
+        ("45c", [1, *[2, 3] * 5, *[4, 5, 6, 7] * 3, 8]),
+        ("45d", [1, 2, 1, 3, 4, 5, 1, 6, 7, 8, 9, 1, 10, 1, 11, 12]),
+        ("45e", [1, 2, 1, 3, 4, 5, 5, 6, 7, 6, 8, 9, 8, 9, 10]),
+    ],
+)
+def test_repeats_are_played_as_the_files_describe(conformance, prefix, played):
+    """Most hold only rests, so each rest becomes a note."""
+    data = conformance[min(name for name in conformance if name.startswith(prefix))]
+    data = re.sub(rb"<rest[^>]*/>", b"<pitch><step>C</step><octave>4</octave></pitch>", data)
+    assert read(data).bars["number"].tolist() == played
