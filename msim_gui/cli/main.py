@@ -4,6 +4,7 @@ Each subcommand is the module of its name, with `add_arguments(parser)` and `run
 """
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -28,6 +29,8 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows cannot carry "♭".
+        sys.stdout.reconfigure(errors="backslashreplace")
     if words and words[0] in COMMANDS:
         name = words.pop(0)
         parser = argparse.ArgumentParser(prog=f"msim {name}", description=COMMANDS[name])

@@ -1,3 +1,4 @@
+import io
 import json
 from itertools import permutations
 
@@ -68,3 +69,11 @@ def test_info(tmp_path, capsys):
     path.write_text(PIECE["abc"], "utf-8")
     assert main(["info", str(path)]) == 0
     assert "0 to 3 (2), the file's own" in capsys.readouterr().out
+
+
+def test_info_survives_an_output_that_cannot_carry_the_title(tmp_path, monkeypatch):
+    (tmp_path / "air.abc").write_text("T:Träumerei\nK:C\nCDEF|", "utf-8")
+    monkeypatch.setattr("sys.stdout", output := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert main(["info", str(tmp_path / "air.abc")]) == 0
+    output.seek(0)
+    assert output.readline() == "Tr\\xe4umerei\n"
