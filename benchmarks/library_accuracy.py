@@ -1,4 +1,4 @@
-"""The accuracy figures of docs/library.md: python -m benchmarks.library_accuracy DATA"""
+"""One model's tables in docs/library.md: python -m benchmarks.library_accuracy DATA"""
 
 import argparse
 import csv
@@ -6,13 +6,15 @@ import statistics
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.inputs import Inputs
-from msim_gui import Library, Song, add_to_library, check_originality, search_library
+from msim_gui import Library, Song, add_to_library, check_originality
 from msim_gui.library.passage import cut
 from msim_gui.library.results import Work
 from msim_gui.library.scoring import Searcher
@@ -22,113 +24,116 @@ from msim_gui.song.write_midi import midi_bytes
 from msim_gui.training.variations import vary
 
 SEED = 2718  # of the reported queries; the index was developed on others
-MODELS = ("default", "paper")
+HELD_OUT = range(601, 701)  # POP909 songs that neither a model nor the index was fitted to
 HOOK_VARIATIONS = ("notes", "rhythm", "transpose")
+STRONG = 0.9
 
 Query = tuple[Work, Song]  # the source, and what was made from it
 
+HEADS = {
+    "excerpts": "| Query | Source first | In the first five | Other performance, first ten |",
+    "recall_in_maestro": "| Query | Works compared | Kept of the exhaustive first ten | "
+    f"Of those that score {STRONG} or more |",
+    "originality": "| Pieces | With a source at the threshold | Best score, median | "
+    "Bars matched, mean | Closest of all |",
+}
+PARTS = ("excerpts", "hooks", "recall_in_maestro", "recall_in_pop909", "originality")
 
+
+@dataclass(frozen=True)
 class Trials:
-    def __init__(self, inputs: Inputs, libraries: Path, queries: int, exhaustive: int) -> None:
-        self.inputs, self.libraries = inputs, libraries
-        self.count, self.exhaustive = queries, exhaustive
+    """Each of PARTS yields rows of a table."""
 
-    @cached_property
-    def maestro(self) -> Library:
-        return self._library("maestro")
+    inputs: Inputs
+    model: str
+    queries: int
+    exhaustive: int
 
-    @cached_property
-    def pop(self) -> Library:
-        return self._library("pop909")
+    def library(self, name: str) -> Library:
+        return Library(self.inputs.scratch / f"{name}.msimlib")
 
-    def excerpts(self) -> Iterator[str]:
+    def lines(self, part: str) -> list[str]:
+        head = ["", HEADS[part], "|---" * HEADS[part].count(" |") + "|"] if part in HEADS else []
+        return head + [f"| {' | '.join(row)} |" for row in getattr(self, part)()]
+
+    def excerpts(self) -> Iterator[list[str]]:
         with (self.inputs.unpacked("maestro") / "labels.csv").open(encoding="utf-8") as stream:
             labels = {
                 Path(row["file"]).name: (row["composer"], row["title"])
                 for row in csv.DictReader(stream)
             }
-        pieces = defaultdict(set)
-        for name, label in labels.items():
-            pieces[label].add(name)
-        queries = excerpt_queries(self.maestro, self.count, SEED)
-        for model in MODELS:
-            first = five = having = finding = 0
-            for source, query in queries:
-                hits = search_library(self.maestro, query, model=model).results
-                names, own = [Path(hit.path).name for hit in hits], Path(source.path).name
-                first += names[0] == own
-                five += own in names[:5]
-                others = pieces[labels[own]] - {own}
-                having += bool(others)
-                finding += bool(others & set(names))
-            yield (
-                f"30-second excerpts, {model}: of {len(queries)}, source first {first}, in the "
-                f"first five {five}; another performance in the first ten {finding} of {having}"
-            )
+        library, pieces = self.library("maestro"), defaultdict(set)
+        piece_of = {work: labels[Path(work.path).name] for work in library.works()}
+        for work, piece in piece_of.items():
+            pieces[piece].add(work)
+        found = self._first_tens(library, excerpt_queries(library, self.queries, SEED))
+        others = [(pieces[piece_of[source]] - {source}, ten) for source, ten in found]
+        another = _share([bool(works & set(ten)) for works, ten in others if works])
+        yield ["30-second excerpt, in MAESTRO", *_places(found), another]
 
-    def hooks(self) -> Iterator[str]:
-        queries = hook_queries(self.pop, range(601, 701), self.count, SEED)
-        for model in MODELS:
-            found = [
-                [hit.work == source for hit in search_library(self.pop, query, model=model).results]
-                for source, query in queries
+    def hooks(self) -> Iterator[list[str]]:
+        library = self.library("pop909")
+        found = self._first_tens(library, hook_queries(library, HELD_OUT, self.queries, SEED))
+        yield ["Varied 4-bar hook, in POP909", *_places(found), ""]
+
+    def recall_in_maestro(self) -> Iterator[list[str]]:
+        library = self.library("maestro")
+        songs = [song for _, song in excerpt_queries(library, self.exhaustive, SEED + 1)]
+        yield self._recall("30-second excerpts, in MAESTRO", library, songs)
+
+    def recall_in_pop909(self) -> Iterator[list[str]]:
+        library = self.library("pop909")
+        hooks = hook_queries(library, HELD_OUT, self.exhaustive, SEED + 1)
+        songs = [library.song(work) for work, _ in hooks]
+        middles = [excerpt(s, range(s.bar_count // 2 - 8, s.bar_count // 2 + 8)) for s in songs]
+        yield self._recall("varied hooks, in POP909", library, [hook for _, hook in hooks])
+        yield self._recall("16-bar passages, in POP909", library, middles)
+        yield self._recall("whole songs, in POP909", library, songs[: len(songs) // 2 or 1])
+
+    def originality(self) -> Iterator[list[str]]:
+        generated = self.inputs.data / "saner-chen/generated"
+        check = check_originality(self.library("maestro"), generated, model=self.model)
+        for group, name in (("CPI", "CPI"), ("CSQ", "CSQ (control)")):
+            pieces = [piece for piece in check.pieces if group in piece.name]
+            yield [
+                name,
+                _share([piece.similar_count > 0 for piece in pieces]),
+                f"{statistics.median(piece.sources[0].score for piece in pieces):.2f}",
+                f"{statistics.mean(piece.matched_share for piece in pieces):.0%}",
+                f"{Path(pieces[0].name).stem}, {pieces[0].sources[0].score:.2f}",
             ]
-            first, five, ten = (sum(any(row[:n]) for row in found) for n in (1, 5, 10))
-            yield (
-                f"Varied 4-bar hooks, {model}: of {len(queries)}, source first {first}, "
-                f"in the first five {five}, in the first ten {ten}"
-            )
 
-    def recall(self) -> Iterator[str]:
-        hooks = hook_queries(self.pop, range(601, 701), 3 * self.exhaustive, SEED + 1)
-        for name, library, queries in (
-            (
-                "excerpts in maestro",
-                self.maestro,
-                excerpt_queries(self.maestro, self.exhaustive, SEED + 1),
-            ),
-            ("hooks in pop909", self.pop, hooks),
-            (
-                "whole songs in pop909",
-                self.pop,
-                [(w, self.pop.song(w)) for w, _ in hooks[: self.exhaustive]],
-            ),
-        ):
-            songs = [song for _, song in queries]
-            for model in MODELS:
-                full = Searcher(library, model, None, exhaustive=True)
-                quick = Searcher(library, model, None, exhaustive=False).scores(songs, 10)
-                kept = wanted = 0
-                for truth, listed in zip(full.scores(songs, 10), quick, strict=True):
-                    best = {pair for pair in truth[:10] if pair[1] >= full.model.identity.threshold}
-                    kept, wanted = kept + len(best & set(listed)), wanted + len(best)
-                yield (
-                    f"Quick search, {len(songs)} {name}, {model}: keeps {kept} of {wanted} "
-                    f"({kept / max(wanted, 1):.1%})"
-                )
+    def _first_tens(self, library: Library, queries: list[Query]) -> list[tuple[Work, list[Work]]]:
+        searcher = Searcher(library, self.model, None, exhaustive=False)
+        rankings = searcher.scores([song for _, song in queries], 10)
+        return [
+            (source, [work for work, _ in ranked[:10]])
+            for (source, _), ranked in zip(queries, rankings, strict=True)
+        ]
 
-    def originality(self) -> Iterator[str]:
-        for model in MODELS:
-            check = check_originality(
-                self.maestro, self.inputs.data / "saner-chen/generated", model=model
-            )
-            for group in ("T-CPI", "V-CPI", "T-CSQ"):
-                pieces = [piece for piece in check.pieces if piece.name.startswith(group)]
-                scores = [piece.sources[0].score for piece in pieces]
-                share = statistics.mean(piece.matched_share for piece in pieces)
-                best = pieces[0].sources[0]
-                yield (
-                    f"Originality, {model}, {group}: {sum(p.similar_count > 0 for p in pieces)} of "
-                    f"{len(pieces)} have a source at the threshold; best score, median "
-                    f"{statistics.median(scores):.2f}, highest {max(scores):.2f} "
-                    f"({pieces[0].name}, {Path(best.path).name}); "
-                    f"mean share of bars matched {share:.0%}"
-                )
+    def _recall(self, name: str, library: Library, songs: list[Song]) -> list[str]:
+        full = Searcher(library, self.model, None, exhaustive=True)
+        shortlists = Searcher(library, self.model, None, exhaustive=False).candidates(songs, 10)
+        best = [
+            (score, work in shortlist)
+            for ranked, shortlist in zip(full.scores(songs, 10), shortlists, strict=True)
+            for work, score in ranked[:10]
+            if score >= full.model.identity.threshold
+        ]
+        return [
+            f"{len(songs)} {name}",
+            f"{statistics.mean(map(len, shortlists)):.0f} of {len(full.works):,}",
+            _share([kept for _, kept in best]),
+            _share([kept for score, kept in best if score >= STRONG]),
+        ]
 
-    def _library(self, name: str) -> Library:
-        library = Library(self.libraries / f"{name}.msimlib")
-        add_to_library(library, self.inputs.unpacked(name))
-        return library
+
+def _places(found: list[tuple[Work, list[Work]]]) -> list[str]:
+    return [_share([source in ten[:places] for source, ten in found]) for places in (1, 5)]
+
+
+def _share(outcomes: list[bool]) -> str:
+    return f"{sum(outcomes)} of {len(outcomes)} ({np.mean(outcomes):.0%})" if outcomes else "none"
 
 
 def excerpt_queries(library: Library, count: int, seed: int) -> list[Query]:
@@ -161,23 +166,23 @@ def hook_queries(library: Library, numbers: range, count: int, seed: int) -> lis
 
 
 def main() -> None:
-    parts = ("excerpts", "hooks", "recall", "originality")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the reference data")
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--queries", type=int, default=100, help="excerpts, and hooks")
-    parser.add_argument("--exhaustive", type=int, default=15, help="queries that recall rests on")
+    parser.add_argument("--model", default="default")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--queries", type=int, default=40, help="excerpts, and hooks (40)")
+    parser.add_argument("--exhaustive", type=int, default=4, help="queries for recall (4)")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the libraries between runs")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = arguments.keep or Path(scratch)
-        folder.mkdir(exist_ok=True)
-        trials = Trials(
-            Inputs(arguments.data, folder), folder, arguments.queries, arguments.exhaustive
-        )
-        for part in arguments.only:
-            for line in getattr(trials, part)():
-                print(line, flush=True)
+        inputs = Inputs(arguments.data, arguments.keep or Path(scratch))
+        trials = Trials(inputs, arguments.model, arguments.queries, arguments.exhaustive)
+        for name in ("maestro", "pop909"):
+            add_to_library(trials.library(name), inputs.unpacked(name))
+        # Small comparisons mostly hold the interpreter's lock, so threads alone fill one core.
+        with ProcessPoolExecutor(2, get_context("spawn")) as processes:
+            for lines in processes.map(trials.lines, arguments.only):
+                print(*lines, sep="\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ class BarScreen:
         starts = np.cumsum([0, *map(len, works)])
         return np.array([best[a : b - WINDOW + 1].max() for a, b in pairwise(starts)])
 
-    def shortlisted(self, promise: np.ndarray, sketches: Sequence[Sketch], wanted: int) -> int:
+    def shortlisted(self, sketches: Sequence[Sketch], wanted: int) -> int:
         return 4 * wanted + 20
 
 

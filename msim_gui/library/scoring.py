@@ -91,5 +91,5 @@ class Searcher:
             song = self.library.song_if_present(work, with_source=with_source)
             return [] if song is None else [job(work, song)]
 
-        outcomes = on_all_cores(run, works, progress, f"Comparing with {len(works):,} works")
+        outcomes = on_all_cores(run, works, progress, "Comparing works")
         return {work: found[0] for work, found in zip(works, outcomes, strict=True) if found}

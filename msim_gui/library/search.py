@@ -14,8 +14,6 @@ from msim_gui.progress import Progress, silent, stage
 from msim_gui.song.labels import span_label
 from msim_gui.song.model import Song
 
-_FEW = 4  # candidates for each result
-
 
 def search_library(
     library: Library,
@@ -37,22 +35,23 @@ def search_library(
     searcher = Searcher(library, model, before, exhaustive)
     identity = searcher.model.identity
     (works,) = searcher.candidates([query.song], limit, stage(progress, 0, 0.2))
-    scores: dict[Work, float] = {}
-    if len(works) > _FEW * limit:  # too many to keep a comparison of each
-        (ranked,) = searcher.rank([query.song], [works], stage(progress, 0.2, 0.95))
-        scores, works = dict(ranked), [work for work, _ in ranked[:limit]]
 
     def describe(work: Work, found: Song) -> Hit:
         return hit_of(searcher, query, work, found, compare(query.song, found, searcher.model))
 
-    hits = searcher.each(works, describe, stage(progress, 0.95 if scores else 0.2, 1), True)
-    scores |= {work: hit.score for work, hit in hits.items()}
+    # The likeliest are described at once, so that most results are compared only one time.
+    hits = searcher.each(works[:limit], describe, stage(progress, 0.2, 0.3), with_source=True)
+    (ranked,) = searcher.rank([query.song], [works[limit:]], stage(progress, 0.3, 0.95))
+    scores = dict(ranked) | {work: hit.score for work, hit in hits.items()}
+    best = sorted(scores, key=lambda work: (-scores[work], work.id))[:limit]
+    others = [work for work in best if work not in hits]
+    hits |= searcher.each(others, describe, stage(progress, 0.95, 1), with_source=True)
     return Search(
         song=song,
         bars=query.bars,
         model=identity,
         scope=searcher.scope(len(scores)),
-        results=tuple(sorted(hits.values(), key=lambda hit: (-hit.score, hit.work.id))[:limit]),
+        results=tuple(hits[work] for work in best if work in hits),
         similar_count=sum(score >= identity.threshold for score in scores.values()),
     )
 

@@ -21,7 +21,7 @@ class Screen(Protocol):
     def promise(self, sketches: Sequence[Sketch]) -> np.ndarray:
         """For each work, a number that rises with the score that it is likely to get."""
 
-    def shortlisted(self, promise: np.ndarray, sketches: Sequence[Sketch], wanted: int) -> int:
+    def shortlisted(self, sketches: Sequence[Sketch], wanted: int) -> int:
         """How many works to compare, given all of them from the most promising down."""
 
 
@@ -33,7 +33,7 @@ def shortlists(
     wanted: int,
     progress: Progress = silent,
 ) -> list[list[Work]]:
-    """For each query, the works among which its `wanted` best are likely to be."""
+    """For each query, the works likely to hold its `wanted` best, the likeliest first."""
     if len(works) <= 2 * wanted or not (kind := _screen_for(model)):
         return [list(works)] * len(queries)
     known = sketches(library, works, stage(progress, 0, 0.2))
@@ -43,9 +43,8 @@ def shortlists(
         screen = kind(query, model)
         step = stage(progress, *(0.2 + 0.8 * n / len(queries) for n in (done, done + 1)))
         parts = on_all_cores(screen.promise, list(_batches(stored)), step, "Scanning the index")
-        promise = np.concatenate([[], *parts])
-        order = np.argsort(-promise, kind="stable")
-        count = screen.shortlisted(promise[order], [stored[n] for n in order], wanted)
+        order = np.argsort(-np.concatenate([[], *parts]), kind="stable")
+        count = screen.shortlisted([stored[n] for n in order], wanted)
         lists.append([works[n] for n in order[:count]])
     return lists
 
@@ -55,7 +54,7 @@ def _screen_for(model: Model) -> Callable[[Song, Model], Screen] | None:
         from msim_gui.library.melody_screen import MelodyScreen
 
         return MelodyScreen
-    from msim_gui.library.bar_screen import BarScreen  # loads torch
+    from msim_gui.library.bar_screen import BarScreen
 
     return BarScreen if BarScreen.suits(model) else None
 

@@ -6,6 +6,8 @@ from msim_gui.errors import LibraryError
 from msim_gui.library.starter import COLLECTIONS, CORPUS_TERMS, Collection
 from msim_gui.ui.widgets import button, card, column, label, menu_text, row
 
+_WIDTH = 900
+
 
 class StarterDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
@@ -30,7 +32,8 @@ class StarterDialog(QDialog):
         self.setLayout(
             column(label(about, wrap=True), *groups, buttons, spacing=10, margins=(16, 14, 16, 14))
         )
-        self.setMinimumWidth(900)
+        self.setMinimumWidth(_WIDTH)
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))
         self._enable()
 
     def chosen(self) -> list[str]:
