@@ -27,6 +27,7 @@ from msim_gui.song.rebar import end_of, on_bars, on_time_grid
 _FEWEST_ONSETS = 24  # that can show a beat
 _FEWEST_ONSETS_AGAINST_A_GRID = 200  # that can overrule barlines on which notes do fall
 _ON_THE_BEAT = 0.05  # quarters
+_MOST_LISTED = 6
 
 
 def choose_bars(reading: Reading, settings: ReadSettings) -> tuple[Reading, Barring]:
@@ -49,9 +50,13 @@ def _notice(reading: Reading, barring: Barring) -> str:
         )
     beats, unit = main_metre(reading.bars)
     seconds = along(first_downbeat(reading.barlines, reading.bars), *reading.clock.T)
-    found = f"{beats}/{unit}, first downbeat at {max(seconds, 0):.2f} s"
+    found = f"{beats}/{unit}, first downbeat at {max(seconds, 0):.2f} seconds"
     if barring is Barring.MANUAL:
         return f"The bars were set by hand ({found}), and are not the file's own."
+    odd = reading.bars["number"][reading.bars["beats"] != beats].tolist()
+    if odd:
+        listed = ", ".join(map(str, odd[:_MOST_LISTED])) + " and more" * (len(odd) > _MOST_LISTED)
+        found += f"; another metre in bar{'s' * (len(odd) > 1)} {listed}"
     return (
         f"The file's barlines do not fit its notes, so bars were inferred from the notes ({found})."
         " Check them by ear before citing bar numbers."

@@ -17,6 +17,7 @@ from msim_gui.song.reading import FilePart, Reading
 
 WEIGHTS = RESOURCES / "reading" / "roles.npz"
 _BASS_PROGRAMS = range(32, 40)
+_TOP_OF_THE_BASS = 62  # the D above middle C
 _EFFECT_PROGRAMS = range(112, 128)
 _BASS_NAME = re.compile(r"(?<![a-z])(bass|basse|basso|bajo|baixo)(?![a-z])", re.IGNORECASE)
 _NAME_HINTS = (
@@ -79,9 +80,12 @@ def _low_lines(parts: list[np.ndarray]) -> list[bool]:
     sizes = np.array([len(notes) for notes in parts])
     floor = heights[sizes >= sizes.max() / 20].min()
     low = (heights < floor + 4) & (heights < np.median(heights) - 5)
-    return [
-        bool(is_low and _chordal(notes) < 0.25) for is_low, notes in zip(low, parts, strict=True)
-    ]
+    return [bool(is_low and _is_bass_line(notes)) for is_low, notes in zip(low, parts, strict=True)]
+
+
+def _is_bass_line(notes: np.ndarray) -> bool:
+    """Broken chords are single notes too, but they climb out of the bass."""
+    return _chordal(notes) < 0.25 and np.mean(notes["pitch"] > _TOP_OF_THE_BASS) < 0.1
 
 
 def _chordal(notes: np.ndarray) -> float:

@@ -15,6 +15,13 @@ _MARGIN, _RULER = 8, 22
 _MOST_NOTES = 5000  # drawn
 
 
+def _heading(song: Song, bar: int) -> str:
+    """Its label, and its metre where that changes."""
+    metres = song.bars[["beats", "beat_unit"]]
+    changes = bar and metres[bar] != metres[bar - 1]
+    return bar_label(song, bar) + (" · {}/{}".format(*metres[bar].item()) if changes else "")
+
+
 class BarsPreview(QWidget):
     note_clicked = Signal(float)  # when the nearest note starts, in seconds
 
@@ -79,7 +86,7 @@ class BarsPreview(QWidget):
             painter.setPen(colours().muted)
             self._rule(painter, start, 4)
             box = QRectF(self.x_of(start) + 4, 2, self.x_of(end) - self.x_of(start) - 4, _RULER - 2)
-            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, bar_label(song, bar))
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, _heading(song, bar))
         self._rule(painter, song.barlines[self.bars.stop], 4)
 
     def _paint_notes(self, painter: QPainter, song: Song) -> None:

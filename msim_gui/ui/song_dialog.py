@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
 
 _CHANNEL = "song preview"
-_HINT = "Click a note to make it a downbeat."
+_HINT = "The melody is in colour. Click a note to make it a downbeat."
 
 
 def edit_song(window: MainWindow, side: str) -> SongDialog | None:
@@ -137,8 +137,11 @@ class SongDialog(QDialog):
             self.reject()
         elif (song := getattr(self._window.case, self._side)) is not self._original:
             self._window.jobs.cancel(_CHANNEL)
+            reloaded = song.source != self._original.source
             self._original = song
             self._start_from(song)
+            if reloaded:
+                self._say("The file was read again, with the same choices.")
             if self._reload_next:
                 self._reload()
 
@@ -182,7 +185,8 @@ class SongDialog(QDialog):
         shown_from = self.song.seconds(float(self.song.barlines[self.place.value()]))
         at_start = self.place.value() == 0
         self.song, facts = song, summarise(song)
-        self.facts.setText(f"{summary_line(facts)} · bars: {BAR_SOURCES[song.barring]}")
+        about = [summary_line(facts), f"bars: {BAR_SOURCES[song.barring]}", facts["file"]]
+        self.facts.setText(" · ".join(filter(None, about)))
         self.parts.show_counts(facts["parts"])
         self.bars.follow(song)
         self.warnings.setPlainText("\n\n".join(song.warnings))

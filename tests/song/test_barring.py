@@ -101,3 +101,14 @@ def test_a_metre_alone_keeps_the_pickup():
 def test_impossible_bars_are_refused(choices):
     with pytest.raises(MsimError, match=r"not a metre|must lie between"):
         read(PIECE["abc"], **choices)
+
+
+def test_an_inferred_bar_of_another_length_is_named():
+    verse = arrangement(bars=24)
+    link = [[note for note in notes if note[1] < 2] for notes in arrangement(bars=1)]
+    link[2] = [(43, 0, 2)]
+    tracks = [a + b + c for a, b, c in zip(verse, moved(link, 96), moved(verse, 98), strict=True)]
+    song = read(midi(moved(tracks, 0.3)))
+    (odd,) = song.bars[song.bars["beats"] != 4]
+    assert odd["number"] in (24, 25)
+    assert f"another metre in bar {odd['number']})" in song.warnings[0]

@@ -77,3 +77,9 @@ def test_info_survives_an_output_that_cannot_carry_the_title(tmp_path, monkeypat
     assert main(["info", str(tmp_path / "air.abc")]) == 0
     output.seek(0)
     assert output.readline() == "Tr\\xe4umerei\n"
+
+
+def test_broken_chords_are_no_bass():
+    tune = moved(arrangement(), up=12)[0]
+    spread = [((43, 50, 55, 59, 67, 71)[n % 6], n / 2, 0.5) for n in range(384)]
+    assert [part.role for part in read(midi([tune, spread])).parts] == ["melody", "accompaniment"]
