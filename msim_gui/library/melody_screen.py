@@ -36,13 +36,14 @@ _WIDTH = 12 * LANES  # notes of the query at once, so that its tables stay in th
 _OVERLAP = LANES
 _NEVER = np.iinfo(np.int16).min
 
-# In nats, chosen so that the works that `default` ranks first come early, on POP909 songs 1-600.
-_MOVES = ((1, 1, 0.0), (2, 1, 1.2), (3, 1, 1.8), (1, 2, 1.2), (2, 2, 1.5), (1, 3, 1.8))
+# In nats, chosen so that the works that `default` ranks first come early.
+_MOVES = ((1, 1, 0.0), (2, 1, 1.5), (3, 1, 1.8), (1, 2, 1.5), (2, 2, 1.5), (1, 3, 1.8))
 """Notes on in the query, notes on in the work, and the cost of those passed over."""
-_SAME_STEP, _BY_SURPRISE, _ECHO, _BACKING = 0.55, 0.45, 0.4, 0.3
+_SAME_STEP, _BY_SURPRISE, _BACKING = 0.6, 0.45, 0.15
 _RHYTHM_SLOPE, _OTHER_RHYTHM = 0.35, 1.0
-_BY_PLACE = np.array([0.2, *[-0.4] * 3, -0.3, *[-0.4] * 3, 0, *[-0.4] * 3, -0.3, *[-0.4] * 3])
-_IN_MELODY, _BY_VARIETY = 3.0, 1.5
+_BY_PLACE = np.full(NO_PLACE, -0.4)  # by the sixteenths between two notes' places in their bars
+_BY_PLACE[::4] = 0.65, -0.3, 0.0, -0.3
+_IN_MELODY, _BY_VARIETY = 2.0, 2.0
 
 # Seconds of one core, estimated from counts of notes so that every machine lists the same works.
 _EACH_WORK, _EACH_NOTE, _EACH_NOTE_PAIR = 3e-3, 2e-6, 1.7e-8
@@ -89,8 +90,7 @@ def _tables(steps: np.ndarray, traits: np.ndarray, prior: np.ndarray) -> tuple[n
     pitch = np.minimum(traits[:, trait.TUNE_SURPRISE], 4.0)
     pitch -= backing * np.maximum(pitch - traits[:, trait.BACKING_SURPRISE], 0)
     rhythm = np.minimum((traits[:, trait.RHYTHM_SURPRISE] + traits[:, trait.VALUE_RARITY]) / 2, 2.5)
-    echo = np.maximum(traits[:, trait.PITCH_ECHO] - 1.1, 0)
-    gain = _SAME_STEP + _BY_SURPRISE * (pitch + rhythm) - _ECHO * echo - _BACKING * backing
+    gain = _SAME_STEP + _BY_SURPRISE * (pitch + rhythm) - _BACKING * backing
     moves = np.full((NO_STEP + 1, len(_MOVES), len(steps)), -np.inf, np.float32)
     classes = np.arange(RHYTHMS)[:, None]
     for move, (mine, theirs, cost) in enumerate(_MOVES):

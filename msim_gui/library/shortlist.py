@@ -14,7 +14,7 @@ from msim_gui.library.threads import on_all_cores
 from msim_gui.progress import Progress, silent, stage
 from msim_gui.song.model import Song
 
-_BATCH_BARS = 8_000  # of the works that one task screens
+_BATCH_BARS = 2_000  # of the works that one task screens: their images stay in the cache
 
 
 class Screen(Protocol):
