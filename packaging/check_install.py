@@ -7,6 +7,7 @@ python packaging/check_install.py PROGRAM    check an msim that is already insta
 
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -86,6 +87,21 @@ def check(program: Path, scratch: Path) -> None:
     msim("library", "add", *sorted(path.name for path in work.glob("*.mid")))
     found = json.loads(msim("search", B, "--bars", "17-24", "--json"))["results"]
     expect(any(each["path"].endswith(A) for each in found[:2]), "the library finds the source")
+
+    write_groups(work / "groups")
+    msim("train", "groups", "--feature", "pitch classes", "--name", "Mine")
+    expect(json.loads(msim("compare", A, B, "--model", "Mine", "--json")), "torch trains a model")
+
+
+def write_groups(folder: Path) -> None:
+    """Seven tunes of eight bars, each with three endings."""
+    folder.mkdir()
+    for group in range(7):
+        draw = random.Random(group)
+        bars = ["".join(draw.choices("CDEFGABc", k=4)) for _ in range(10)]
+        for version in range(3):
+            tune = "|".join([*bars[:7], bars[7 + version]])
+            (folder / f"tune{group}_{version}.abc").write_text(f"X:1\nM:4/4\nL:1/4\nK:C\n{tune}|\n")
 
 
 if __name__ == "__main__":

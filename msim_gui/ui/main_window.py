@@ -16,7 +16,14 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QMainWindow,
+    QMessageBox,
+    QStackedWidget,
+    QWidget,
+)
 
 from msim_gui.case.state import Case, Change
 from msim_gui.files import RESOURCES, data_folder
@@ -32,6 +39,7 @@ from msim_gui.ui.theme import apply_theme
 from msim_gui.ui.welcome import Welcome
 from msim_gui.ui.widgets import column
 
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _MENUS = ("&File", "&Edit", "&View", "&Play", "E&xport", "&Library", "La&b", "&Help")
 
 
@@ -163,6 +171,8 @@ class MainWindow(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
             self.playback.toggle()
+        elif event.key() in _ENTER and isinstance(focus := self.focusWidget(), QAbstractButton):
+            focus.click()  # Qt does this only in dialogs.
         else:
             super().keyPressEvent(event)
 

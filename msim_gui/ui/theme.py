@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from msim_gui.exhibits.colours import SONG_A, SONG_B
 from msim_gui.files import RESOURCES
 
-APPEARANCES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+APPEARANCES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,13 @@ def test_every_control_that_tab_reaches_has_a_name_and_none_traps_it(opened):
         assert name.strip(), widget
 
 
+def test_enter_presses_the_button_that_has_the_focus(window):
+    window.welcome.example_buttons[0].setFocus()
+    key(window, "Return")
+    settle(window)
+    assert window.case.a.title == "Ode to Joy"
+
+
 def test_no_two_commands_share_a_key(opened):
     actions = {action for menu in opened.menus.values() for action in menu.actions()}
     keys = Counter(keys.toString() for action in actions for keys in action.shortcuts())

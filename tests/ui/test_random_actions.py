@@ -25,7 +25,8 @@ from tests.ui.driving import CONTROL, PLAIN, SHIFT, settle, wait_until
 ACTIONS = int(os.environ.get("MSIM_RANDOM_ACTIONS", 150))
 SEED = int(os.environ.get("MSIM_RANDOM_SEED", 1))
 KEYS = (
-    "A B T G L N P M R X Z K E I O H F D C 0 Plus Minus Space Escape Tab Up Down Left Right Return"
+    "A B T G L N P M V R X Z K E I O H F D C 0 "
+    "Plus Minus Space Escape Tab Up Down Left Right Return"
 )
 
 
@@ -38,6 +39,7 @@ class User:
             self.change_model: 1.5, self.cancel: 3, self.undo: 5, self.press_key: 30,
             self.click_map: 12, self.drag_map: 8, self.hover: 6, self.zoom: 5, self.slide: 4,
             self.click_panel: 8, self.pin: 2, self.resize: 1, self.wait: 8, self.check: 2,
+            self.use_lab: 2,
         }  # fmt: skip
 
     def act(self):
@@ -99,7 +101,7 @@ class User:
     def press_key(self):
         name, focus = self.random.choice(KEYS.split()), self.window.focusWidget()
         opens_dialog = focus and self.window.workspace.header.isAncestorOf(focus)
-        if not (name == "Space" and (opens_dialog or self.in_findings(focus))):
+        if not (name in ("Space", "Return") and (opens_dialog or self.in_findings(focus))):
             driving.key(self.window, name)
 
     def in_findings(self, widget):
@@ -144,6 +146,21 @@ class User:
         else:
             self.case.pin(PinnedMap(name, FEATURES[name].metrics[0]))
 
+    def use_lab(self):
+        """It stays open, or not, through whatever happens next."""
+        page = self.random.randrange(2)
+        self.window.lab.open(page)
+        lab = self.window.lab.window
+        self.wait()
+        if page == 0 and lab.gallery.pane.isVisible():
+            driving.click(lab.gallery.pane.canvas, self.point(lab.gallery.pane.canvas))
+        elif page == 1:
+            heading = self.random.choice(list(lab.study.headings.values()))
+            if heading.isVisible():
+                driving.click(heading.play)
+        if self.random.random() < 0.5:
+            lab.close()
+
     def resize(self):
         self.window.resize(self.random.randint(1200, 1920), self.random.randint(660, 1080))
 
@@ -172,7 +189,7 @@ class User:
             assert selection.covers(match)
             assert match.seconds_a == case.a.span_seconds(match.bars_a)
             assert (match.note_pairs < [len(case.a.notes), len(case.b.notes)]).all()
-        if clip := window.playback.player.clip:
+        if window.playback.selection and (clip := window.playback.player.clip):
             for entry in clip.entries:
                 assert entry.excerpt.song is (case.a, case.b)[entry.index]
                 assert (

@@ -43,7 +43,7 @@ class MapBoard(QFrame):
         self.voting = VotingMaps(self._pane, window.settings)
         self.pinned_panes: list[MapPane] = []
 
-        self._pinned_column, pinned_page = column(spacing=4), QWidget()
+        self._pinned_column, pinned_page = column(spacing=4, margins=(0, 0, 4, 0)), QWidget()
         pinned_page.setLayout(self._pinned_column)
         self._pinned_area = QScrollArea(widgetResizable=True)
         self._pinned_area.setWidget(pinned_page)
@@ -140,7 +140,7 @@ class MapBoard(QFrame):
                 pane = self._pane()
                 unpin = icon_button("close", f"Unpin {shown.label}", partial(self._case.unpin, pin))
                 pane.set_controls(None, unpin)
-                pane.setMinimumHeight(140)
+                pane.setMinimumHeight(125)
                 self._pinned_column.addWidget(pane)
                 self.pinned_panes.append(pane)
                 pane.show_map(shown)

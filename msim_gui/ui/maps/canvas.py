@@ -28,7 +28,8 @@ from msim_gui.ui.theme import colours
 if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
 
-_EMPTY_MASK = "Nothing reaches the threshold"
+_EMPTY_MASK = "Nothing reaches the threshold."
+_HEAR_CLOSEST = "\nPress N to hear what comes closest."
 _DRAG_FROM = 5  # pixels
 _NEAR_ENOUGH = 4  # pixels outside a small match's outline that still count as a click on it
 _ARROWS = {
@@ -74,8 +75,10 @@ class MapCanvas(QWidget):
                 self._cells = look, _cells_in_view(self._map, *look)
             painter.drawPixmap(0, 0, self._cells[1])
             if self._map.key == MASK and not self._case.result.similar:
+                offer = _HEAR_CLOSEST if self._case.result.candidates else ""
+                centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.setPen(QColor(255, 255, 255, 190))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, _EMPTY_MASK)
+                painter.drawText(self.rect(), centred, _EMPTY_MASK + offer)
             paint_marks(painter, frame, self._case, self._window.playback.position, self._outlines)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -146,7 +146,7 @@ def _playhead(
     if 1 in playing:
         x = frame.point(0, _bar_place(case.b, playing[1])).x()
         lines.append(QLineF(x, box.top() - 6, x, frame.height))
-    for pen in (QPen(_SHADOW, 3), QPen(_WHITE, 1)) if lines else ():
+    for pen in (QPen(_SHADOW, 3), QPen(SELECTION, 2)) if lines else ():
         painter.setPen(pen)
         painter.drawLines(lines)
 
