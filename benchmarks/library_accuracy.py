@@ -154,14 +154,16 @@ def hook_queries(library: Library, numbers: range, count: int, seed: int) -> lis
     """Four bars of a song's melody, of at least 12 notes, varied in pitch, rhythm and key."""
     rng, queries = np.random.default_rng(seed), []
     works = {int(Path(work.path).stem): work for work in library.works()}
-    for number in rng.permutation(numbers)[:count]:
+    for number in rng.permutation(numbers):
         song = library.song(works[number])
         melody = [part.name for part in song.parts].index("MELODY")
         hooks = (
             cut(song, range(b, b + 4), melody).song for b in rng.permutation(song.bar_count - 3)
         )
-        hook = next(hook for hook in hooks if len(hook.notes) >= 12)
-        queries.append((works[number], vary(hook, HOOK_VARIATIONS, rng)))
+        if hook := next((hook for hook in hooks if len(hook.notes) >= 12), None):
+            queries.append((works[number], vary(hook, HOOK_VARIATIONS, rng)))
+        if len(queries) == count:
+            break
     return queries
 
 

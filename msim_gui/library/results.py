@@ -1,6 +1,7 @@
 """What a library holds and what its searches give, with the words that state them."""
 
 from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, ROUND_UP, Context, Decimal
 
 import numpy as np
 
@@ -78,10 +79,10 @@ class LibraryChance:
         return self.searched / self.pair.one_in
 
     def brief(self) -> str:
-        amount = float(f"{self.expected:.1g}")
-        figure = f"{amount:,.0f}" if amount >= 1 else f"{amount:.6f}".rstrip("0")
-        how = "under" if self.pair.beyond_data else "about"
-        return f"{how} {figure} of {counted(self.searched, 'work')}"
+        how, rounding = ("under", ROUND_UP) if self.pair.beyond_data else ("about", ROUND_HALF_UP)
+        digits = Context(1 if self.expected < 10 else 2, rounding)
+        amount = min(digits.create_decimal(f"{self.expected:.6g}"), Decimal(self.searched))
+        return f"{how} {amount:,f} of {counted(self.searched, 'work')}"
 
     def sentence(self) -> str:
         return (

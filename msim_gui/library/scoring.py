@@ -14,6 +14,7 @@ from msim_gui.library.store import Library
 from msim_gui.library.threads import on_all_cores
 from msim_gui.progress import Progress, silent, stage
 from msim_gui.song.model import Song
+from msim_gui.song.reading import counted
 
 Result = TypeVar("Result")
 
@@ -91,5 +92,5 @@ class Searcher:
             song = self.library.song_if_present(work, with_source=with_source)
             return [] if song is None else [job(work, song)]
 
-        outcomes = on_all_cores(run, works, progress, "Comparing works")
+        outcomes = on_all_cores(run, works, progress, f"Comparing {counted(len(works), 'work')}")
         return {work: found[0] for work, found in zip(works, outcomes, strict=True) if found}

@@ -50,6 +50,8 @@ def test_the_year_limit_is_strict_and_says_what_it_left_out(stocked):
 def test_chance_allows_for_the_size_of_the_library():
     assert LibraryChance(Chance(400, False, ""), 1282).brief() == "about 3 of 1,282 works"
     assert LibraryChance(Chance(50_000, True, ""), 100).brief() == "under 0.002 of 100 works"
+    assert LibraryChance(Chance(200, True, ""), 2638).brief() == "under 14 of 2,638 works"
+    assert LibraryChance(Chance(1, False, ""), 1282).brief() == "about 1,282 of 1,282 works"
 
 
 def test_a_search_can_be_cancelled_and_an_empty_library_says_so(stocked, tmp_path):

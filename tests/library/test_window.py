@@ -105,6 +105,43 @@ def test_search_play_open_and_go_back(dispute):
     assert (case.b.title, case.findings) == ("Answer", (finding,))
 
 
+@pytest.fixture
+def short_list(monkeypatch):
+    """The index of a large library, which leaves works out."""
+    monkeypatch.setattr(
+        "msim_gui.library.scoring.shortlists",
+        lambda library, works, *_: [[work for work in works if work.title == "Old air"]],
+    )
+
+
+def test_the_rest_are_compared_on_request(dispute, short_list):
+    page = summon(dispute, "search").search
+    press(dispute, page.start)
+    assert page.summary.headline.text().startswith("At least 1 work")
+    press(dispute, page.rest)
+    assert page.result.scope.compared == 9 and not page.rest.isVisible()
+    press(dispute, page.hits.passages.switches["same_key"])
+    assert dispute.case.rendition.same_key
+
+
+def test_a_work_ticked_before_the_count_is_complete_stays_ticked(dispute, short_list):
+    page = dispute.library.window.prior_art
+    first = []
+
+    def tick_the_first(row):
+        if row == 0 and not first:
+            first.append(page.result.headline())
+            page.list.lines[0].keep.click()
+
+    page.list.currentRowChanged.connect(tick_the_first)
+    summon(dispute, "prior art")
+    settle(dispute)
+    art = dispute.case.findings[0].prior_art
+    assert first[0].startswith("At least 1 of 9") and art.headline().startswith("2 of 9")
+    assert [work.song.title for work in art.works] == ["Old air"]
+    assert sum(line.keep.isChecked() for line in page.list.lines) == 1
+
+
 def test_chosen_prior_art_is_kept_in_the_case(dispute, stocked, tmp_path):
     window, case = dispute, dispute.case
     page = summon(window, "prior art").prior_art

@@ -14,8 +14,17 @@ from msim_gui.case.state import Change
 from msim_gui.engine.result import Match
 from msim_gui.song.model import Song
 from msim_gui.sound.clips import Clip, Mode, make_clip
+from msim_gui.ui.commands import SWITCHES
 from msim_gui.ui.score_view import ScoreView
-from msim_gui.ui.widgets import ElidedLabel, button, column, icon_button, plain_tip, row
+from msim_gui.ui.widgets import (
+    ElidedLabel,
+    action_button,
+    button,
+    column,
+    icon_button,
+    plain_tip,
+    row,
+)
 
 if TYPE_CHECKING:
     from msim_gui.engine.model import Model
@@ -46,7 +55,7 @@ class Shown:
 
 
 class PassagesPanel(QFrame):
-    """It follows the case's switches for key and tempo, as every other view does."""
+    """Its switches for key and tempo are the case's, which every other view follows too."""
 
     def __init__(self, window: LibraryWindow) -> None:
         super().__init__()
@@ -63,7 +72,11 @@ class PassagesPanel(QFrame):
         }
         stop = icon_button("stop", "Stop (Esc)", self._main.playback.stop)
         transport = row(*self.buttons.values(), stop, (self._statement, 1))
-        heading = column(*self._songs, spacing=2)
+        self.switches = {
+            name: action_button(self._main.commands[name], "", SWITCHES[name][0])
+            for name in ("same_key", "same_tempo")
+        }
+        heading = row((column(*self._songs, spacing=2), 1), *self.switches.values())
         self.setLayout(column(heading, (self.view, 1), transport, margins=(10, 8, 10, 8)))
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._follow)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox, QWidget
@@ -60,6 +61,7 @@ class PriorArtPage(QWidget):
         self.list.kept_changed.connect(self._store)
         self._case.subscribe(lambda _: self._follow_case(), Change.FINDINGS | Change.RESULT)
         window.shelf.changed.connect(self._follow_case)
+        window.main.jobs.ended.connect(self._enable)
         window.shelf.switched.connect(lambda: window.stop(_CHANNEL))
         self._follow_case()
 
@@ -117,6 +119,9 @@ class PriorArtPage(QWidget):
         self.keep.setText(
             "Remove from case" if kept else "Replace in case" if stored else "Keep in case"
         )
+        if self.result is None and self._window.busy(_CHANNEL):
+            self._stage.say("Looking for prior art…")
+            return
         if self.result is None:
             self._stage.invite(
                 "Where else does this passage occur?",
@@ -139,16 +144,43 @@ class PriorArtPage(QWidget):
     def _search(self) -> None:
         assert self._subject is not None
         (analysis, finding), choices = self._subject, self.options.choices()
+        pair, before = (analysis.a, analysis.b, finding.match), choices["before"]
 
-        def work(library: Library, progress: Progress) -> PriorArt:
+        def work(every: bool, library: Library, progress: Progress) -> PriorArt:
             from msim_gui.library.prior_art import find_prior_art
 
-            pair = analysis.a, analysis.b, finding.match
             return find_prior_art(
-                library, *pair, model=analysis.model, progress=progress, **choices
+                library,
+                *pair,
+                model=analysis.model,
+                before=before,
+                exhaustive=every,
+                progress=progress,
             )
 
-        self._window.run(_CHANNEL, work, self._show, "Looking for prior art")
+        def go_on(first: PriorArt) -> None:
+            """Every work can take minutes, so the likeliest are on show meanwhile."""
+            self._show(first)
+            if choices["exhaustive"] and not first.scope.exhaustive:
+                title = "These are the likeliest. Looking through the rest"
+                self._window.run(_CHANNEL, partial(work, True), self._complete, title)
+
+        self._window.run(_CHANNEL, partial(work, False), go_on, "Looking for prior art")
+        self._enable()
+
+    def _complete(self, art: PriorArt) -> None:
+        """Put the full count in place of the first, and carry over what was chosen from that."""
+        live, known = self._live(), [_key(work) for work in art.works]
+        if live and live.prior_art and self._is_kept():
+            chosen = live.prior_art.works
+            by_key = {_key(work): work for work in (*art.works, *chosen)}
+            art = replace(art, works=tuple(by_key.values()))
+            self._case.edit_finding(live.id, prior_art=replace(art, works=chosen))
+        row = self.list.currentRow()
+        in_hand = _key(self.result.works[row]) if self.result and row >= 0 else None
+        self._show(art)
+        if in_hand in known:
+            self.list.setCurrentRow(known.index(in_hand))
 
     def _show(self, art: PriorArt | None) -> None:
         self.list.clear()
@@ -187,6 +219,11 @@ class PriorArtPage(QWidget):
             self._case.edit_finding(live.id, prior_art=None)
         else:
             self._store()
+
+
+def _key(work: EarlierWork) -> tuple[object, ...]:
+    song = work.song
+    return song.source and song.source.sha256, song.settings.tune
 
 
 def _entry(art: PriorArt, work: EarlierWork) -> Entry:

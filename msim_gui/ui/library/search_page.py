@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox, QWidget
@@ -18,10 +18,21 @@ from msim_gui.ui.library.parts import PAGE_MARGINS, SearchOptions, Stage, Summar
 from msim_gui.ui.widgets import button, card, column, label, row
 
 if TYPE_CHECKING:
+    from msim_gui.engine.model import Model
     from msim_gui.ui.library.window import LibraryWindow
 
-_LISTED = 10
 _MOST_LISTED = 160
+_REST_TIP = "The index finds strong matches, but can miss loose ones. This takes longer."
+
+
+@dataclass(frozen=True)
+class _Asked:
+    song: Song
+    bars: range | None
+    model: Model
+    before: int | None
+    exhaustive: bool
+    limit: int = 10
 
 
 class SearchPage(QWidget):
@@ -29,6 +40,7 @@ class SearchPage(QWidget):
         super().__init__()
         self._window, self._case = window, window.main.case
         self.result: Search | None = None
+        self._asked: _Asked | None = None
         self._queries: list[tuple[Song, range | None]] = []
         self.query = QComboBox(minimumContentsLength=38)
         self.query.setAccessibleName("What to search for")
@@ -37,9 +49,9 @@ class SearchPage(QWidget):
         )
         self.options = SearchOptions(window, with_model=True, exhaustive=False)
         self.start = button("Search", self._search, role="primary")
-        self.more = button("More results", lambda: self._more(), role="flat")
-        self._more: Callable[[], None] = self._search
-        self.summary, self.hits = Summary(self.more), HitsView(window)
+        self.more = button("More results", lambda: self._again(2, False), role="flat")
+        self.rest = button("Compare the rest", lambda: self._again(1, True), _REST_TIP, role="flat")
+        self.summary, self.hits = Summary(self.rest, self.more), HitsView(window)
         listing = card(column(self.summary, self.hits.list, margins=(6, 8, 6, 6)))
         self._stage = Stage(window, side_by_side(listing, self.hits.passages, 0.52))
         tools = row(
@@ -94,27 +106,30 @@ class SearchPage(QWidget):
 
     def _search(self) -> None:
         song, bars = self._queries[self.query.currentIndex()]
-        model, choices = self.options.chosen_model(), self.options.choices()
+        self._run(_Asked(song, bars, self.options.chosen_model(), **self.options.choices()))
 
-        def run(limit: int) -> None:
-            def work(library: Library, progress: Progress) -> Search:
-                from msim_gui.library.search import search_library
+    def _again(self, times_as_many: int, exhaustive: bool) -> None:
+        """The search on show, whatever the controls say by now."""
+        if asked := self._asked:
+            limit = asked.limit * times_as_many
+            self._run(replace(asked, limit=limit, exhaustive=asked.exhaustive or exhaustive))
 
-                return search_library(
-                    library, song, bars, model=model, limit=limit, progress=progress, **choices
-                )
+    def _run(self, asked: _Asked) -> None:
+        song, bars = asked.song, asked.bars
 
-            def done(result: Search) -> None:
-                self.result, self._more = result, lambda: run(2 * limit)
-                self.more.setVisible(limit < min(result.scope.searched, _MOST_LISTED))
-                what = f"{song.title}, {span_label(song, bars)}" if bars else song.title
-                self.summary.say(
-                    result.headline(), f"Searched for {what}. {result.scope.sentence()}"
-                )
-                self.hits.show_hits(song, result.results, model)
-                self._stage.show_results()
-                self.hits.list.setFocus()
+        def work(library: Library, progress: Progress) -> Search:
+            from msim_gui.library.search import search_library
 
-            self._window.run("search", work, done, "Searching the library")
+            return search_library(library, **vars(asked), progress=progress)
 
-        run(_LISTED)
+        def done(result: Search) -> None:
+            self.result, self._asked = result, asked
+            self.more.setVisible(asked.limit < min(result.scope.searched, _MOST_LISTED))
+            self.rest.setVisible(not result.scope.exhaustive)
+            what = f"{song.title}, {span_label(song, bars)}" if bars else song.title
+            self.summary.say(result.headline(), f"Searched for {what}. {result.scope.sentence()}")
+            self.hits.show_hits(song, result.results, asked.model)
+            self._stage.show_results()
+            self.hits.list.setFocus()
+
+        self._window.run("search", work, done, "Searching the library")
