@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from msim_gui import __version__
+from msim_gui.compiling import NOTICE, watch_compiling
 from msim_gui.errors import MsimError
 
 COMMANDS = {
@@ -39,6 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = import_module(f"msim_gui.cli.{name}")
     command.add_arguments(parser)
     arguments = parser.parse_args(words)
+    if name in COMMANDS and sys.stderr.isatty():
+        watch_compiling(lambda: print(f"\r{NOTICE}", file=sys.stderr))
     try:
         return command.run(arguments) or 0
     except MsimError as error:

@@ -69,10 +69,6 @@ class Clip:
         """Seconds to the last barline. The last notes die away after it."""
         return max(entry.end for entry in self.entries)
 
-    def beats_at(self, seconds: float) -> dict[int, float]:
-        """For each excerpt that is playing, by its index: the beat of the arrangement."""
-        return {e.index: e.beat_at(seconds) for e in self._playing(seconds)}
-
     def quarters_at(self, seconds: float) -> dict[int, float]:
         """For each excerpt that is playing, by its index: the time in its own song."""
         playing = self._playing(seconds)

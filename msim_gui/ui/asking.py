@@ -45,6 +45,14 @@ def ask_save_path(
     return path
 
 
+def song_filter(title: str = "Music", *further: str) -> str:
+    """A file dialog's filter for every format that is read, and any `further` suffixes."""
+    from msim_gui.song.formats import SUFFIXES
+
+    patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *further))
+    return f"{title} ({patterns});;All files (*)"
+
+
 def file_name(text: str) -> str:
     """`text` as a name that every system accepts."""
     name = " ".join(re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", text).split())

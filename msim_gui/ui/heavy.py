@@ -11,11 +11,11 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
+from msim_gui.compiling import watch_compiling
 from msim_gui.progress import Progress
 
 _loading = threading.Lock()
 _loaded: set[str] = set()
-_compiling: list[object] = []
 _BINARIES = {"torch": "lib/libtorch_python.so", "verovio": "_verovio*.so"}
 
 
@@ -41,31 +41,13 @@ def load_library(name: str, progress: Progress) -> None:
             import_module(name)
             gc.freeze()  # What it made stays for good, so later collections can pass it by.
         if name == "numba" and name not in _loaded:
-            _watch_compiling()
+            watch_compiling()
         _loaded.add(name)
 
 
 def load_engine(progress: Progress) -> None:
     for name in ("numba", "verovio"):
         load_library(name, progress)
-
-
-def is_compiling() -> bool:
-    """Whether some thread is making a kernel that was not in numba's cache."""
-    return bool(_compiling)
-
-
-def _watch_compiling() -> None:
-    from numba.core import event
-
-    class Watcher(event.Listener):
-        def on_start(self, started: event.Event) -> None:
-            _compiling.append(started)
-
-        def on_end(self, _: event.Event) -> None:
-            del _compiling[-1:]
-
-    event.register("numba:compile", Watcher())
 
 
 def _open_binaries(package: str) -> None:

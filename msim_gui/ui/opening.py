@@ -10,6 +10,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QFileDialog, QMenu
 
 from msim_gui.song.examples import Example, examples
+from msim_gui.ui.asking import song_filter
 from msim_gui.ui.widgets import menu_text
 
 if TYPE_CHECKING:
@@ -73,11 +74,8 @@ class Opening:
 
     def _ask(self, title: str, *, several: bool) -> list[Path]:
         from msim_gui.case.file import SUFFIX
-        from msim_gui.song.load import SUFFIXES
 
-        suffixes = [*sorted(SUFFIXES), *([SUFFIX] if several else [])]
-        patterns = " ".join(f"*{suffix}" for suffix in suffixes)
-        kinds = f"{'Music and cases' if several else 'Music'} ({patterns});;All files (*)"
+        kinds = song_filter("Music and cases", SUFFIX) if several else song_filter()
         folder = next((str(path.parent) for path in self.recent()), "")
         if several:
             names, _ = QFileDialog.getOpenFileNames(self._window, title, folder, kinds)

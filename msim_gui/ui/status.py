@@ -10,15 +10,14 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
 from msim_gui.case.maps import MASK, result_map, voting_keys
 from msim_gui.case.records import Selection
 from msim_gui.case.state import Change
+from msim_gui.compiling import NOTICE, is_compiling
 from msim_gui.exhibits.labels import timed_span
-from msim_gui.ui.heavy import is_compiling
 from msim_gui.ui.widgets import ElidedLabel, button, row
 
 if TYPE_CHECKING:
     from msim_gui.ui.main_window import MainWindow
 
 _HINT = "Click a bright region to hear it · drag to select · scroll to zoom · F1 for help"
-_COMPILING = "Compiling for this computer, this time only…"
 _MESSAGE_MS = 8000
 _HEIGHT = 24
 
@@ -98,7 +97,7 @@ class StatusLine(QStatusBar):
         else:
             self._watch.start()
             job, compiling = shown[-1], is_compiling()
-            self.step.setText(_COMPILING if compiling else f"{job.step or job.title}…")
+            self.step.setText(NOTICE if compiling else f"{job.step or job.title}…")
             self.bar.setMaximum(0 if compiling or not job.share else 1000)
             self.bar.setValue(round(job.share * self.bar.maximum()))
             self.cancel.setAccessibleName(f"Cancel: {job.title}")

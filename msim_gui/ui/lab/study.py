@@ -19,12 +19,12 @@ from msim_gui.features.registry import FEATURES, GROUPS, METRICS, PAPER_FEATURES
 from msim_gui.progress import Progress
 from msim_gui.song.examples import examples
 from msim_gui.song.labels import span_label
-from msim_gui.song.load import SUFFIXES, load_song
+from msim_gui.song.load import load_song
 from msim_gui.song.model import Song
 from msim_gui.song.write_midi import midi_bytes
 from msim_gui.sound.clips import song_clip
 from msim_gui.training import study
-from msim_gui.ui.asking import ask_save_path
+from msim_gui.ui.asking import ask_save_path, song_filter
 from msim_gui.ui.export_actions import save_figure
 from msim_gui.ui.icons import icon
 from msim_gui.ui.lab.parts import (
@@ -186,7 +186,7 @@ class StudyPage(QWidget):
         self._run()
 
     def _choose_unrelated(self) -> None:
-        kinds = f"Music ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+        kinds = song_filter()
         if name := QFileDialog.getOpenFileName(self, "Choose an unrelated song", "", kinds)[0]:
             self.unrelated.insertItem(0, Path(name).stem, name)
             self.unrelated.setCurrentIndex(0)

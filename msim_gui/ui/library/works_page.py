@@ -17,9 +17,8 @@ from msim_gui.library.results import Work
 from msim_gui.library.starter import add_starter
 from msim_gui.library.store import Library, Problem
 from msim_gui.progress import Progress
-from msim_gui.song.formats import SUFFIXES
 from msim_gui.song.reading import counted
-from msim_gui.ui.asking import Role, ask, ask_save_path
+from msim_gui.ui.asking import Role, ask, ask_save_path, song_filter
 from msim_gui.ui.library.parts import PAGE_MARGINS, Stage, plain_table
 from msim_gui.ui.library.rows import Column, Rows
 from msim_gui.ui.library.starter_dialog import StarterDialog
@@ -202,7 +201,7 @@ class WorksPage(QWidget):
             control.setEnabled(bool(self._shelf.works))
 
     def _choose_files(self) -> None:
-        kinds = f"Songs ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+        kinds = song_filter("Songs")
         if names := QFileDialog.getOpenFileNames(self, "Add files", "", kinds)[0]:
             self.add_paths(list(map(Path, names)))
 
