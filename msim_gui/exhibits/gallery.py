@@ -63,7 +63,7 @@ def _panel(piece: CheckedPiece) -> Figure:
         draw_text(painter, QRectF(0, 0, _PANEL, 11), f"{hit.score:.2f}", 8, right, bold=hit.similar)
         draw_cells(painter, QRectF(0, 13, _PANEL, _MAP), cells)
         draw_text(painter, QRectF(0, _MAP + 15, _PANEL, 9), hit.work.credit, 7)
-        share = f"Bars matched: {piece.share_label()}"
+        share = f"Bars in any match: {piece.share_label()}"
         draw_text(painter, QRectF(0, _MAP + 24, _PANEL, 9), share, 7, colour=MUTED)
 
     return Figure(_PANEL, _MAP + 34, paint)

@@ -74,8 +74,11 @@ def find_prior_art(
         return closeness(song, best[0].bars_b, best[0].part_b) if best else None
 
     reference = closeness(b, match.bars_b, match.part_b)
-    (works,) = searcher.candidates([query.song], limit, stage(progress, 0, 0.05))
-    measured = searcher.each(works, closest, stage(progress, 0.05, 0.95))
+    works, screening = searcher.works, 0 if exhaustive else 0.5
+    if not exhaustive:  # a score costs a fraction of what a passage's closeness does
+        (scored,) = searcher.scores([query.song], limit, stage(progress, 0, screening))
+        works = [work for work, _ in scored[: 3 * limit]]
+    measured = searcher.each(works, closest, stage(progress, screening, 0.95))
     found = {work: close for work, close in measured.items() if close and close.score > 0}
     as_close = {work for work, close in found.items() if close.reaches(reference)}
     ranked = sorted(found, key=lambda work: (work not in as_close, -found[work].score, work.id))

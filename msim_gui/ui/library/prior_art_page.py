@@ -76,6 +76,8 @@ class PriorArtPage(QWidget):
         self._window.stop(_CHANNEL)
         analysis = self._case.analysis
         self._subject = (analysis, finding) if analysis and finding else None
+        if analysis and analysis.a.year and not self.options.dated.isChecked():
+            self.options.year.setValue(analysis.a.year)
         self._show(finding.prior_art if finding else None)
 
     def _live(self) -> Finding | None:
@@ -188,7 +190,7 @@ class PriorArtPage(QWidget):
         self.list.show_entries([_entry(art, work) for work in art.works] if art else [])
         if art:
             other = "B" if art.side == "a" else "A"
-            reference = f"{other}’s passage scores {art.reference_score:.2f}."
+            reference = f"Scored passage against passage, {other} has {art.reference_score:.2f}."
             self.summary.say(art.headline(), f"{reference} {art.scope.sentence()}")
             self._stage.show_results()
         self._enable()
