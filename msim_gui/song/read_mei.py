@@ -19,6 +19,7 @@ from msim_gui.song.unfold import unfold
 from msim_gui.song.written import (
     GRACE,
     UNREADABLE,
+    UNUSED_ORDER,
     WrittenBar,
     WrittenNote,
     WrittenScore,
@@ -61,7 +62,9 @@ def read_mei(data: bytes, tune: int | None = None) -> Reading:
     score.composer = next(filter(None, (text_of(root.find(path)) for path in credits)), "")
     reader = _MeiReader(score, movements[index])
     reader.walk(movements[index], frozenset())
-    reader.expand(movements[index])
+    # A converter from MusicXML only guesses an expansion from the repeat signs, often wrongly.
+    if "from MusicXML" not in text_of(root.find("meiHead/encodingDesc")):
+        reader.expand(movements[index])
     return unfold(score)
 
 
@@ -131,17 +134,19 @@ class _MeiReader:
         self.bars_of[parent] = range(first, len(self.score.bars))
 
     def expand(self, movement: Element) -> None:
-        """A section's <expansion> lists its parts in playing order, and overrules repeat signs."""
-        section = movement.find(".//expansion/..")
-        if section is None:
+        """An <expansion> lists sections in playing order, and overrules repeat signs."""
+        expansion = movement.find(".//expansion")
+        if expansion is None:
             return
-        listed = section.findall("expansion")[0].get("plist", "").split()
-        spans = [self.bars_of.get(self.by_id.get(name.lstrip("#")), range(0)) for name in listed]
-        whole = self.bars_of.get(section, range(0))
-        if len(whole) == len(self.score.bars):
-            self.score.play(spans)
+        names = expansion.get("plist", "").split()
+        spans = [self.bars_of.get(self.by_id.get(name.lstrip("#")), range(0)) for name in names]
+        bars = self.score.bars
+        before = range(min((span.start for span in spans), default=0))
+        after = range(max((span.stop for span in spans), default=0), len(bars))
+        if any(bars[index].repeat_times for index in (*before, *after)):
+            self.score.warn(UNUSED_ORDER)
         else:
-            self.score.warn("An <expansion> of only part of the music was not followed.")
+            self.score.play([before, *spans, after])
 
     def _staff(self, number: str) -> _Staff:
         if number not in self.staves:

@@ -128,8 +128,11 @@ class _PartReader:
             reach = max(reach, self.at)
         # Programs write a whole rest, or one for each voice, in a silent bar of any metre.
         silent = measure.find("note/pitch") is None and measure.find("note/unpitched") is None
-        if silent and self.metre:
-            reach = min(reach, bar_length(self.metre))
+        if self.metre and reach > (full := bar_length(self.metre)):
+            # They also pad a bar of tuplets with a short rest too many.
+            ends = (note.offset + note.duration for note in bar.notes)
+            padded = reach < full + 0.5 and max(ends, default=0) < full + 1e-6
+            reach = full if silent or padded else reach
         bar.length = max(bar.length, reach)
 
     def _quarters(self, element: Element, child: str) -> float:

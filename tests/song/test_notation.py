@@ -195,20 +195,28 @@ def test_abc_parts_are_played_in_the_headers_order(order, played):
     assert bool(song.warnings) == (order == "ABC")
 
 
-@pytest.mark.parametrize(("listed", "played"), [("#a #b #a", [60, 62, 60]), ("#a #a", [60, 62])])
-def test_an_mei_expansion_is_followed_unless_it_loses_notes(listed, played):
+@pytest.mark.parametrize(
+    ("listed", "played"), [("#a #b #a", [60, 62, 60]), ("#a #a", [60, 60, 62])]
+)
+def test_an_mei_expansion_is_followed_unless_a_converter_guessed_it(listed, played):
     sections = "".join(
         f'<section xml:id="{name}"><measure><staff><layer><note pname="{letter}" oct="4" dur="1"/>'
         "</layer></staff></measure></section>"
         for name, letter in ("ac", "bd")
     )
     score = f'<score><section><expansion plist="{listed}"/>{sections}</section></score>'
-    song = read(f"<mei><music><mdiv>{score}</mdiv></music></mei>")
-    assert pitches(song) == played
-    assert bool(song.warnings) == (len(played) == 2)
+    music = f"<music><mdiv>{score}</mdiv></music>"
+    assert pitches(read(f"<mei>{music}</mei>")) == played
+    head = "<meiHead><encodingDesc><p>Transcoded from MusicXML</p></encodingDesc></meiHead>"
+    assert pitches(read(f"<mei>{head}{music}</mei>")) == [60, 62]
 
 
 def test_a_tie_carries_its_accidental_over_the_barline():
     song = read("**kern\n*M2/4\n[2e-\n=\n4e]\n4e\n*-\n")
     assert rows(song) == [(63, 0, 3), (64, 3, 1)]
     assert "accidental" in song.warnings[0]
+
+
+def test_a_short_rest_too_many_does_not_move_what_follows():
+    assert rows(read(musicxml(note("C4") + note(None, 1 / 3), note("D4"))))[1] == (62, 4, 4)
+    assert rows(read(musicxml(note("C4") + note(None, 2), note("D4"))))[1] == (62, 6, 4)
