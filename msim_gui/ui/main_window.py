@@ -64,6 +64,7 @@ class MainWindow(QMainWindow):
         self._needs: dict[QAction, str] = {}
         self.commands = add_commands(self)
         self.banners, self.status, self.welcome = Banners(self), StatusLine(self), Welcome(self)
+        self.status.compiling.connect(self.welcome.explain_wait)
         self.setStatusBar(self.status)
         self._pages, page = QStackedWidget(), QWidget()
         self._pages.addWidget(self.welcome)

@@ -24,6 +24,7 @@ _HEIGHT = 24
 
 class StatusLine(QStatusBar):
     said = Signal(str)  # a passing message, or nothing once it has passed
+    compiling = Signal()
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
@@ -97,6 +98,8 @@ class StatusLine(QStatusBar):
         else:
             self._watch.start()
             job, compiling = shown[-1], is_compiling()
+            if compiling:
+                self.compiling.emit()
             self.step.setText(NOTICE if compiling else f"{job.step or job.title}…")
             self.bar.setMaximum(0 if compiling or not job.share else 1000)
             self.bar.setValue(round(job.share * self.bar.maximum()))

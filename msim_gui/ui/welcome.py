@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QShowEvent
+from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from msim_gui.files import RESOURCES
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 
 _WIDTH = 680
 _RECENT_SHOWN = 3
+_FIRST_START = (
+    "The first comparison can take half a minute, while msim adapts itself to this computer.\n"
+    "Later ones are quick."
+)
 
 
 class Welcome(QWidget):
@@ -26,15 +30,15 @@ class Welcome(QWidget):
         super().__init__()
         self._opening, self._jobs = window.opening, window.jobs
         self._expecting = False
-        mark = QLabel()
-        mark.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(64, 64))
         lines = [
-            mark,
+            _mark(),
             label("See and hear where two songs are alike", "heading", scale=1.8),
             label("Drop two music files on this window, or open them.", scale=1.15),
             label("MIDI, MusicXML, kern, ABC and MEI. Nothing leaves this computer.", "muted"),
         ]
-        for line in lines:
+        self._first_start = label(_FIRST_START, "muted")
+        waiting = [_mark(), label("Opening…", scale=1.5), self._first_start]
+        for line in (*lines, *waiting):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.open_button = button(
             "Open songs or a case…", self._opening.choose_files, role="primary"
@@ -59,7 +63,9 @@ class Welcome(QWidget):
         page.setLayout(
             column(None, card(invitation), heading, grid, self._recent, None, spacing=10)
         )
-        self._page, self._waiting = page, label("Opening…", "muted", scale=1.5)
+        self._page, self._waiting = page, QWidget()
+        self._waiting.setLayout(column(None, *waiting, None, spacing=10))
+        self._first_start.hide()
         self.setLayout(row(None, page, self._waiting, None))
         window.jobs.changed.connect(self._show_state)
         self._show_state()
@@ -73,6 +79,12 @@ class Welcome(QWidget):
         waiting = self._expecting or self._jobs.busy(CHANNEL)
         self._page.setHidden(waiting)
         self._waiting.setVisible(waiting)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._first_start.hide()
+
+    def explain_wait(self) -> None:
+        self._first_start.setVisible(self._waiting.isVisible())
 
     def showEvent(self, event: QShowEvent) -> None:
         while item := self._recent.takeAt(0):
@@ -96,3 +108,9 @@ class Welcome(QWidget):
         tile.setLayout(column(*texts, None, spacing=3, margins=(12, 10, 12, 6)))
         tile.setFixedHeight(4 * self.fontMetrics().height() + 24)
         return tile
+
+
+def _mark() -> QLabel:
+    mark = QLabel()
+    mark.setPixmap(QIcon(str(RESOURCES / "icon.svg")).pixmap(64, 64))
+    return mark
