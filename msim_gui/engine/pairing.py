@@ -1,4 +1,4 @@
-"""Carries a model's alignment on to the ends of the passages.
+"""Carries a model's alignment on to the ends of the passages, and into its gaps.
 
 A model pairs notes only while the likeness lasts. Beyond that, two notes that stand one above the
 other would be marked different without ever having been compared.
@@ -8,6 +8,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
@@ -76,7 +77,13 @@ def completed(pairs: list[Pair], a: Notes, b: Notes, time_ratio: float) -> list[
         return together(range(len(times_a)), range(len(times_b)), 0)
     before = beyond(pairs[:_NEAREST], -1, -1, -1)
     after = beyond(pairs[::-1][:_NEAREST], 1, len(times_a), len(times_b))
-    return [*reversed(before), *pairs, *after]
+    between = [
+        pair
+        for (i, j), (k, m) in pairwise(pairs)
+        if (lag := times_b[j] - times_a[i]) == times_b[m] - times_a[k]
+        for pair in together(range(i + 1, k), range(j + 1, m), lag)
+    ]
+    return [*reversed(before), *sorted(pairs + between), *after]
 
 
 def _insert_in_order(pairs: list[Pair], i: int, j: int) -> None:

@@ -64,6 +64,7 @@ class WhyPanel(QTabWidget):
             page.setAccessibleName(title)
             self.addTab(page, title)
         self.setAccessibleName("Why the selected passages match")
+        self.tabBar().setAccessibleName("Counts, words or evidence")
         self.copy_button = button("Copy", self._copy, "Copy the explanation as text", "flat")
         self.setCornerWidget(self.copy_button)
         self.currentChanged.connect(self._build)

@@ -46,6 +46,12 @@ def test_a_note_cut_short_by_a_rest_has_the_same_rhythm():
     assert count_notes(a, b, paired(a, b)).both == 3
 
 
+def test_notes_that_the_model_passed_over_are_still_compared():
+    song = song_of(line([60, 62, 64, 65, 67, 69, 71, 72]))
+    counts = count_notes(song, song, paired(song, song, [(0, 0), (1, 1), (4, 4), (6, 6), (7, 7)]))
+    assert counts.both == counts.longest_run == 8
+
+
 def test_an_inserted_note_breaks_a_run():
     a, b = song_of(line([60, 62, 64, 65])), song_of(line([60, 62, 71, 64, 65]))
     counts = count_notes(a, b, paired(a, b, [(0, 0), (1, 1), (2, 3), (3, 4)]))

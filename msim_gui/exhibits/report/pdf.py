@@ -3,12 +3,15 @@
 Every block is cut into strips that a page cannot divide, and the strips are dealt onto pages.
 """
 
+import ctypes
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QPainter, QPdfWriter, QPen, QTextLayout, QTextOption
+from shiboken6 import Shiboken
 
 from msim_gui.exhibits.figure import (
     INK,
@@ -52,12 +55,22 @@ def pdf_bytes(document: Document, paper: Paper, progress: Progress = silent) -> 
         for index, page in enumerate(pages):
             progress(index / len(pages), "Writing the pages")
             if index:
-                writer.newPage()
+                _new_page(writer)
             for top, strip in page:
                 Figure(PAGE_WIDTH, strip.height, strip.paint).draw(painter, 0, top)
             page_number = f"Page {index + 1} of {len(pages)}"
             _footer(painter, height - 2 * doc.MARGIN + 18, document.footer, page_number)
     return bytes(buffer.data().data())
+
+
+def _new_page(writer: QPdfWriter) -> None:
+    """Packing a page of maps takes up to a second, for which PySide's call holds the GIL and so
+    freezes the window. A foreign call to the same function does not."""
+    if sys.platform == "linux":
+        new_page = ctypes.CDLL("libQt6Gui.so.6")["_ZN10QPdfWriter7newPageEv"]
+        new_page(ctypes.c_void_p(Shiboken.getCppPointer(writer)[0]))
+    else:
+        writer.newPage()
 
 
 def _paginate(strips: Sequence[_Strip], room: float) -> list[list[tuple[float, _Strip]]]:
