@@ -11,7 +11,7 @@ from music21.mei import base as mei
 
 from msim_gui.errors import SongError
 from msim_gui.song import limits
-from msim_gui.song.bars import COMMON_TIME, Metre
+from msim_gui.song.bars import COMMON_TIME, Metre, bar_length
 from msim_gui.song.reading import FilePart, Reading
 from msim_gui.song.symbols import program_named, typed_chord
 from msim_gui.song.text import decode_text
@@ -201,7 +201,10 @@ class _MeiReader:
             staff.accidentals.clear()
             for layer in _children(self._original(element)):
                 self.at, self.span_ratio = 0.0, 1.0
+                before = len(bar.notes)
                 self._events(layer, staff, 1.0, onsets)
+                if self.metre and len(bar.notes) == before:  # A whole rest fills any silent bar.
+                    self.at = min(self.at, bar_length(self.metre))
                 bar.length = max(bar.length, self.at)
         bar.metre = self.metre
         if self.tempo:

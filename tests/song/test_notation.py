@@ -220,3 +220,8 @@ def test_a_tie_carries_its_accidental_over_the_barline():
 def test_a_short_rest_too_many_does_not_move_what_follows():
     assert rows(read(musicxml(note("C4") + note(None, 1 / 3), note("D4"))))[1] == (62, 4, 4)
     assert rows(read(musicxml(note("C4") + note(None, 2), note("D4"))))[1] == (62, 6, 4)
+
+
+def test_a_whole_rest_in_mei_fills_a_bar_of_any_metre():
+    silent = '<measure n="2"><staff n="2"><layer><rest dur="1"/></layer></staff>'
+    assert rows(read(PIECE["mei"].replace('<measure n="2">', silent))) == PIECE_NOTES
