@@ -86,9 +86,9 @@ class Trials:
         hooks = hook_queries(library, HELD_OUT, self.exhaustive, SEED + 1)
         songs = [library.song(work) for work, _ in hooks]
         middles = [excerpt(s, range(s.bar_count // 2 - 8, s.bar_count // 2 + 8)) for s in songs]
-        yield self._recall("varied hooks, in POP909", library, [hook for _, hook in hooks])
+        yield self._recall("Varied hooks, in POP909", library, [hook for _, hook in hooks])
         yield self._recall("16-bar passages, in POP909", library, middles)
-        yield self._recall("whole songs, in POP909", library, songs[: len(songs) // 2 or 1])
+        yield self._recall("Whole songs, in POP909", library, songs[: len(songs) // 2 or 1])
 
     def originality(self) -> Iterator[list[str]]:
         generated = self.inputs.data / "saner-chen/generated"
@@ -121,7 +121,7 @@ class Trials:
             if score >= full.model.identity.threshold
         ]
         return [
-            f"{len(songs)} {name}",
+            f"{name} ({len(songs)})",
             f"{statistics.mean(map(len, shortlists)):.0f} of {len(full.works):,}",
             _share([kept for _, kept in best]),
             _share([kept for score, kept in best if score >= STRONG]),
@@ -181,6 +181,7 @@ def main() -> None:
         trials = Trials(inputs, arguments.model, arguments.queries, arguments.exhaustive)
         for name in ("maestro", "pop909"):
             add_to_library(trials.library(name), inputs.unpacked(name))
+        print(f"With `--queries {trials.queries} --exhaustive {trials.exhaustive}`:")
         # Small comparisons mostly hold the interpreter's lock, so threads alone fill one core.
         with ProcessPoolExecutor(2, get_context("spawn")) as processes:
             for lines in processes.map(trials.lines, arguments.only):
