@@ -9,7 +9,6 @@ from functools import cache
 import numpy as np
 
 from msim_gui.files import RESOURCES
-from msim_gui.song.key import key_fits
 
 WEIGHTS = RESOURCES / "reading" / "accents.npz"
 DILATIONS = (1, 2, 1, 4, 3, 8)
@@ -61,10 +60,9 @@ def _onset_features(
 def _harmony_features(
     pitches: np.ndarray, beats: np.ndarray, starts: np.ndarray, ends: np.ndarray, count: int
 ) -> np.ndarray:
-    """How far the harmony and the bass change at each beat, and their degrees in the key."""
+    """How far the harmony and the bass change at each beat."""
     heights = pitches - pitches.min()
-    fits = key_fits(np.bincount(heights % 12, np.minimum(ends - starts, 2), 12))
-    classes = (heights - np.argmax(fits[:12] + np.roll(fits[12:], 3))) % 12
+    classes = heights % 12
     last = np.clip(np.ceil(ends - 0.3).astype(np.intp), beats + 1, count)
     weights = np.minimum(ends - starts + 0.25, 1)
     depth = 2.0 ** np.maximum(-heights / 4, -20)
@@ -72,9 +70,6 @@ def _harmony_features(
     for weight in (weights, weights * depth):
         size = (count + 1) * 12
         changes = np.bincount(beats * 12 + classes, weight, size)
-        struck = changes.reshape(-1, 12)[:-1]
-        size_of = np.sqrt(np.einsum("ij,ij->i", struck, struck))[:, None]
-        columns.append(struck / (size_of + 0.3 * weight.sum() / count))
         changes -= np.bincount(last * 12 + classes, weight, size)
         sounding = changes.reshape(-1, 12).cumsum(axis=0)[:-1]
         totals = np.pad(sounding, ((5, 4), (0, 0))).cumsum(axis=0)

@@ -6,9 +6,10 @@ from numba import njit
 # Beats in a bar, and what each bar of that metre costs in log odds: common time is the default.
 _METRES = np.array([4, 3, 2, 6, 5, 7])
 _BAR_COSTS = np.array([0.0, 0.1, 0.6, 0.3, 0.8, 1.0])
-_ODD_BAR = 6.0  # a single bar of another length
+OTHER_LENGTH = 4.0  # a single bar of another length
+ODD_SHIFT = 3.0  # more, if that moves what follows by an odd number of beats
 _NEW_METRE = 20.0
-_LONGEST_BAR = 7
+LONGEST_BAR = 7
 
 
 def find_downbeats(odds: np.ndarray) -> tuple[np.ndarray, int]:
@@ -27,11 +28,11 @@ def _best_path(odds: np.ndarray, metres: np.ndarray, costs: np.ndarray) -> np.nd
     for beat in range(count):
         for metre in range(len(metres)):
             score = 0.0 if beat < metres[metre] else -np.inf
-            for length in range(2, min(beat, _LONGEST_BAR) + 1):
+            for length in range(2, min(beat, LONGEST_BAR) + 1):
                 for before in range(len(metres)):
                     value = best[beat - length, before] - _NEW_METRE * (before != metre)
                     if length != metres[before]:
-                        value -= _ODD_BAR + 1.0 * (length % 2 != metres[before] % 2)
+                        value -= OTHER_LENGTH + ODD_SHIFT * (length % 2 != metres[before] % 2)
                     if value > score:
                         score = value
                         came_from[beat, metre, 0], came_from[beat, metre, 1] = beat - length, before

@@ -79,13 +79,8 @@ def estimate_key(song: Song, bars: range | None = None) -> Key:
     weights = np.bincount(notes["pitch"] % 12, np.minimum(notes["duration"], 4), minlength=12)
     # Counting from the first note makes ties fall the same way in every transposition.
     origin = int(notes["pitch"][0])
-    mode, tonic = divmod(int(key_fits(np.roll(weights, -origin)).argmax()), 12)
+    mode, tonic = divmod(int((_TEMPLATES @ np.roll(weights, -origin)).argmax()), 12)
     return key_of(tonic + origin, list(_PROFILES)[mode])
-
-
-def key_fits(weights: np.ndarray) -> np.ndarray:
-    """How well weights for the 12 pitch classes fit each major key, then each minor key."""
-    return _TEMPLATES @ weights
 
 
 def transposed_symbol(text: str, semitones: int) -> str:
