@@ -140,11 +140,9 @@ def _downbeats_lie_elsewhere(reading: Reading, grid: BeatGrid) -> bool:
     # Bars of three meet bars of four now and then, by arithmetic alone.
     lengths = int(np.median(np.diff(downbeats))), int(bar_length(main_metre(reading.bars)))
     by_arithmetic = max(lengths) / math.lcm(*lengths) % 1
-    chances = chance(1.5 * grid.odds)  # They are fitted to be summed over bars, so each is mild.
+    chances = chance(2 * grid.odds)  # They are fitted to be summed over bars, so each is mild.
     clarity, support = (chances[beats].sum() / chances[heard].sum() for beats in (found, stated))
-    # Less clarity will do against barlines that the notes do not support at all.
-    clear = clarity > (0.7 if support < 0.05 else 0.8) and clarity - support > 0.55
-    return bool(shared < 0.15 + by_arithmetic and clear)
+    return bool(shared < 0.15 + by_arithmetic and clarity > 0.78 and clarity - support > 0.55)
 
 
 def _by_the_user(reading: Reading, settings: ReadSettings) -> Reading:

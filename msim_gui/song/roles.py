@@ -85,7 +85,7 @@ def _low_lines(parts: list[np.ndarray]) -> list[bool]:
 
 def _is_bass_line(notes: np.ndarray) -> bool:
     """Broken chords are single notes too, but they climb out of the bass."""
-    return _chordal(notes) < 0.25 and np.mean(notes["pitch"] > _TOP_OF_THE_BASS) < 0.1
+    return _chordal(notes) < 0.25 and float(np.mean(notes["pitch"] > _TOP_OF_THE_BASS)) < 0.1
 
 
 def _chordal(notes: np.ndarray) -> float:
