@@ -92,7 +92,8 @@ class Player:
     @property
     def sounding(self) -> bool:
         """Playing, and the first block has gone to the device."""
-        return bool(self.playing and self._playback and self._playback.segment)
+        playback = self._playback
+        return bool(playback and playback.segment and not playback.stopped.is_set())
 
     @property
     def position(self) -> float | None:

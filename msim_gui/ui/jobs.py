@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 
 _REPORT_EVERY = 0.05  # seconds
 _TURN = 0.015  # seconds
+_LONGEST_WAIT = 0.1  # seconds
 _log = logging.getLogger(__name__)
 
 
@@ -56,6 +57,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self._wanted: dict[str, Job] = {}
         self._shut = False
+        self.gives_way: Callable[[], bool] = lambda: False  # while true, new jobs wait a little
         self._threads: dict[str, threading.Thread] = {}
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
@@ -132,6 +134,9 @@ class Jobs(QObject):
                 reported = time.monotonic()
                 self.post(self.changed.emit)
 
+        deadline = time.monotonic() + _LONGEST_WAIT
+        while self.gives_way() and time.monotonic() < deadline:
+            time.sleep(0.002)
         result, message = None, None
         try:
             result = job.work(progress)

@@ -56,6 +56,11 @@ class Playback(QObject):
             self._case_changed, Change.SELECTION | Change.RENDITION | Change.SONGS
         )
         window.closing.connect(self._close)
+        self._choosing = False
+        # Engraving would take the interpreter from the thread that makes the first sound.
+        window.jobs.gives_way = lambda: (
+            self._choosing or (self.player.playing and not self.player.sounding)
+        )
 
     @property
     def playing(self) -> bool:
@@ -86,6 +91,14 @@ class Playback(QObject):
         else:
             self._waiting = (start,)
         self.state_changed.emit()
+
+    def select_and_play(self, selection: Selection | None) -> None:
+        self._choosing = True
+        try:
+            self._case.select(selection)
+            self.play()
+        finally:
+            self._choosing = False
 
     def play_clip(self, clip: Clip) -> None:
         """Play something other than the selection."""

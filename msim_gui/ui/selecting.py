@@ -35,8 +35,7 @@ class Selecting:
         same = (
             present and present.covers(selection) and present.hand_picked == selection.hand_picked
         )
-        self._case.select(present if same else selection)
-        self._window.playback.play()
+        self._window.playback.select_and_play(present if same else selection)
 
     def choose_bars(self, bars_a: range, bars_b: range) -> None:
         if analysis := self._case.analysis:

@@ -14,6 +14,19 @@ def jobs(qtbot):
     jobs.shut_down()
 
 
+def test_a_job_gives_way_but_not_for_ever(jobs, monkeypatch):
+    asked, seen = [], []
+    jobs.gives_way = lambda: True
+    jobs.run("x", lambda _: "ran", seen.append)
+    wait_until(lambda: seen)
+
+    monkeypatch.setattr("msim_gui.ui.jobs._LONGEST_WAIT", 60)
+    jobs.gives_way = lambda: asked.append(True) or len(asked) < 3
+    jobs.run("x", lambda _: len(asked), seen.append)
+    wait_until(lambda: len(seen) == 2)
+    assert seen == ["ran", 3]
+
+
 def test_work_is_off_the_ui_thread_and_its_result_is_on_it(jobs):
     seen = []
     jobs.run(

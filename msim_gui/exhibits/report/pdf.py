@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
+from PySide6 import QtGui
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPdfWriter, QPen, QTextLayout, QTextOption
 from shiboken6 import Shiboken
@@ -67,7 +68,7 @@ def _new_page(writer: QPdfWriter) -> None:
     """Packing a page of maps takes up to a second, for which PySide's call holds the GIL and so
     freezes the window. A foreign call to the same function does not."""
     if sys.platform == "linux":
-        new_page = ctypes.CDLL("libQt6Gui.so.6")["_ZN10QPdfWriter7newPageEv"]
+        new_page = ctypes.CDLL(QtGui.__file__)["_ZN10QPdfWriter7newPageEv"]
         new_page(ctypes.c_void_p(Shiboken.getCppPointer(writer)[0]))
     else:
         writer.newPage()
