@@ -31,6 +31,17 @@ Rows = Iterator[tuple[str, str]]
 Span = tuple[float, float]
 
 
+def in_split(index: int, every: int, split: str) -> bool:
+    return split == "all" or (index % every == every - 1) == (split == "held-out")
+
+
+def labelled_split(table: Path, split: str) -> LabelledSet:
+    whole = read_labelled(table)
+    kept = np.array([in_split(group, 3, split) for group in whole.groups])
+    queries, candidates = (side[kept[side]] for side in (whole.queries, whole.candidates))
+    return replace(whole, queries=queries, candidates=candidates)
+
+
 @dataclass
 class Bench:
     inputs: Inputs
@@ -38,14 +49,8 @@ class Bench:
     split: str
     pairs: int
 
-    def kept(self, index: int, every: int) -> bool:
-        return self.split == "all" or (index % every == every - 1) == (self.split == "held-out")
-
     def labelled(self, table: str) -> LabelledSet:
-        whole = read_labelled(self.inputs.data / table)
-        kept = np.array([self.kept(group, 3) for group in whole.groups])
-        queries, candidates = (side[kept[side]] for side in (whole.queries, whole.candidates))
-        return replace(whole, queries=queries, candidates=candidates)
+        return labelled_split(self.inputs.data / table, self.split)
 
     @cached_property
     def pop(self) -> list[Song]:
@@ -127,7 +132,7 @@ def wild(bench: Bench) -> Rows:
     songs = []
     for index, path in enumerate(sorted(find_songs([bench.inputs.unpacked("wild")]))):
         try:
-            songs += [load_song(path)] if bench.kept(index, 2) else []
+            songs += [load_song(path)] if in_split(index, 2, bench.split) else []
         except MsimError:
             continue
     yield "unrelated whole songs flagged", bench.flagged(songs)

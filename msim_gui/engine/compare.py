@@ -28,6 +28,14 @@ def pair_score(a: Song, b: Song, model: str | Path | Model = "default") -> float
     return _judge(a, b, load_model(model)).score()
 
 
+def best_match(a: Song, b: Song, model: str | Path | Model = "default") -> Match | None:
+    """The first of `compare(a, b, model).candidates`, without the cost of maps and repeats."""
+    if _out_of_order(a, b):
+        match = best_match(b, a, model)
+        return match and match.swapped()
+    return _judge(a, b, load_model(model)).best()
+
+
 def match_passage(
     a: Song, b: Song, bars_a: range, bars_b: range, model: str | Path | Model = "default"
 ) -> Match:

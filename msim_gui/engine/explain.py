@@ -19,7 +19,7 @@ from msim_gui.song.model import Barring, Song
 from msim_gui.song.reading import counted
 from msim_gui.song.rendition import Excerpt
 
-COMMONPLACE = "Made of common material, such as scales, repeated notes or stock accompaniment."
+COMMONPLACE = "Made of common material: only a few notes, or scales, repeats or stock figures."
 _MOST_CHORDS = 12
 _FEWEST_DISPLACED = 8  # shared notes
 

@@ -14,7 +14,7 @@ _ALIGNMENT_MAPS = {
     OVERLAY: ("Beat-grid overlay", "How long the same pitch sounds at the same moment in both."),
     VOCABULARY: (
         "Shared vocabulary",
-        "How far the two lines use the same intervals and rhythms, in any order.",
+        "How far the two lines use the same small figures and rhythms, in any order.",
     ),
 }
 

@@ -28,6 +28,9 @@ class WindowJudge:
     def score(self) -> float:
         return float(self.output.max())
 
+    def best(self) -> Match | None:
+        return next(iter(self.comparison().candidates), None)
+
     def comparison(self) -> Comparison:
         raw = np.zeros((self.a.bar_count, self.b.bar_count), np.float32)
         raw[: len(self.output), : self.output.shape[1]] = self.output

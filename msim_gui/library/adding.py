@@ -23,10 +23,10 @@ from msim_gui.library.store import (
     path_bytes,
     storable,
 )
-from msim_gui.library.threads import core_count
 from msim_gui.library.workers import Readers
 from msim_gui.progress import Progress, silent
 from msim_gui.song.load import find_songs, song_bytes
+from msim_gui.threads import core_count
 
 COMMIT_SECONDS = 0.5
 

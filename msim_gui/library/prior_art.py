@@ -7,7 +7,7 @@ is held to the same standard as B: a whole song's score allows for its length.
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from msim_gui.engine.compare import compare, match_passage
+from msim_gui.engine.compare import best_match, match_passage, pair_score
 from msim_gui.engine.counts import count_notes
 from msim_gui.engine.model import Model
 from msim_gui.engine.result import Match
@@ -62,16 +62,17 @@ def find_prior_art(
         passage = cut(song, bars, part if aligns else None).song
         if not len(passage.notes):
             return _Closeness(0, bars, None)
-        result = compare(query.song, passage, searcher.model)
-        if not (aligns and result.candidates):
-            return _Closeness(result.score, bars, None)
-        every_bar = replace(result.candidates[0], bars_a=range(query.song.bar_count))
+        if not aligns:
+            return _Closeness(pair_score(query.song, passage, searcher.model), bars, None)
+        if not (best := best_match(query.song, passage, searcher.model)):
+            return _Closeness(0, bars, None)
+        every_bar = replace(best, bars_a=range(query.song.bar_count))
         counts = count_notes(query.song, passage, every_bar)
-        return _Closeness(result.score, bars, (counts.same_pitch, counts.both, counts.identity))
+        return _Closeness(best.score, bars, (counts.same_pitch, counts.both, counts.identity))
 
     def closest(_: Work, song: Song) -> _Closeness | None:
-        best = compare(query.song, song, searcher.model).candidates[:1]
-        return closeness(song, best[0].bars_b, best[0].part_b) if best else None
+        best = best_match(query.song, song, searcher.model)
+        return closeness(song, best.bars_b, best.part_b) if best else None
 
     reference = closeness(b, match.bars_b, match.part_b)
     works, screening = searcher.works, 0 if exhaustive else 0.5

@@ -11,10 +11,10 @@ from msim_gui.errors import LibraryError
 from msim_gui.library.results import Scope, Work
 from msim_gui.library.shortlist import shortlists
 from msim_gui.library.store import Library
-from msim_gui.library.threads import on_all_cores
 from msim_gui.progress import Progress, silent, stage
 from msim_gui.song.model import Song
 from msim_gui.song.reading import counted
+from msim_gui.threads import on_all_cores
 
 Result = TypeVar("Result")
 

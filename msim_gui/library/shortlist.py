@@ -10,9 +10,9 @@ from msim_gui.library.index import sketches
 from msim_gui.library.results import Work
 from msim_gui.library.sketch import Sketch
 from msim_gui.library.store import Library
-from msim_gui.library.threads import on_all_cores
 from msim_gui.progress import Progress, silent, stage
 from msim_gui.song.model import Song
+from msim_gui.threads import on_all_cores
 
 _BATCH_BARS = 2_000  # of the works that one task screens: their images stay in the cache
 

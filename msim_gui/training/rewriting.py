@@ -149,6 +149,15 @@ def slip(tune: Tune, bar: float, amount: float, rng: np.random.Generator) -> Tun
     return written
 
 
+def plain(tune: Tune, scale: np.ndarray) -> Tune:
+    """At most one note to a pulse, each within the scale."""
+    pulse = 1.0 if np.median(np.diff([onset for onset, _ in tune], prepend=-1)) > 0.4 else 0.5
+    kept: dict[float, int] = {}
+    for onset, pitch in tune:
+        kept.setdefault(round(onset / pulse) * pulse, min(stepped(pitch - 1, 1, scale), 127))
+    return list(kept.items())
+
+
 def swung(quarters: np.ndarray) -> np.ndarray:
     return quarters // 1 + np.interp(quarters % 1, (0, 0.5, 1), (0, 2 / 3, 1))
 

@@ -13,7 +13,7 @@ from msim_gui.engine.align.calibration import Calibration
 from msim_gui.engine.align.evidence import Scorer
 from msim_gui.engine.align.perceptron import Perceptron
 from msim_gui.engine.align.profile import Ear, Profile, build_profile
-from msim_gui.engine.align.terms import TERMS
+from msim_gui.engine.align.terms import SURROUNDINGS, TERMS
 from msim_gui.engine.align.tunefulness import MEASURES
 from msim_gui.engine.map_names import ALIGNMENT
 from msim_gui.engine.model import Model
@@ -56,12 +56,13 @@ def aligner_of(model: Model) -> Aligner:
         take("ear.rhythm_odds", *[traits.RHYTHMS] * 3),
         take.perceptron("ear.tunefulness", MEASURES),
         take("ear.usual_words", vocabulary.WORDS),
-        take("ear.overlap", 2),
+        take("ear.overlap", len(SURROUNDINGS)),
     )
     scorer = Scorer(
         take.perceptron("scorer.pitch", steps.CONTEXT + steps.PITCH_ONLY),
         take.perceptron("scorer.rhythm", steps.RHYTHM_ONLY + steps.CONTEXT),
         take("scorer.terms", TERMS),
+        take("scorer.unrelated", 2),
     )
     sizes, rarities = take("calibration.sizes", None), take("calibration.rarities", None)
     calibration = Calibration(

@@ -20,8 +20,8 @@ class Calibration:
     margins: np.ndarray  # [size, rarity] the evidence above the level that so few pairs reach
 
     def level(self, size: float) -> float:
-        """Past the longest reference pairs, each doubling of the search doubles the odds asked."""
-        return float(np.interp(size, self.sizes, self.levels) + max(size - self.sizes[-1], 0))
+        """Evidence has already paid for the search, so past the longest pairs this stays flat."""
+        return float(np.interp(size, self.sizes, self.levels))
 
     def chance(self, margin: float, size: float, corpus: str) -> Chance:
         margins = [np.interp(size, self.sizes, column) for column in self.margins.T]

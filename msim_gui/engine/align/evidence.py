@@ -15,6 +15,7 @@ class Scorer:
     pitch: Perceptron
     rhythm: Perceptron
     terms: Any  # the weight of each of a path's terms
+    unrelated: np.ndarray  # what `steps` gives, on average, for notes that are paired at random
 
     def steps(self, rows: Any) -> tuple[Any, Any]:
         """Each step's evidence from its pitches, and from its rhythm."""

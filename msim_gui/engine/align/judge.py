@@ -62,6 +62,9 @@ class AlignmentJudge:
     def score(self) -> float:
         return float(score_of(self.margins[0])) if len(self.chosen) else 0.0
 
+    def best(self) -> Match | None:
+        return self._match(0) if len(self.chosen) else None
+
     def comparison(self) -> Comparison:
         a, b = self.a, self.b
         candidates = grouped(a, b, [self._match(rank) for rank in range(len(self.chosen))])

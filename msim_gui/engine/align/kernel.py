@@ -26,6 +26,7 @@ from msim_gui.engine.align.lanes import (
 UNIT = 16
 REACH = 3  # a move advances a line by at most this many notes
 MOVES = ((1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1))
+FEWEST_STEPS = 3  # of a path
 SEGMENT = 768  # notes of a line aligned at once, which bounds memory and keeps scores in 16 bits
 
 PITCH_CLASS, PITCH_GAIN, TIMING_FLOOR = 0, 1, 2
@@ -159,7 +160,7 @@ def trace_paths(
                 base = scores[cell] if cell >= 0 else 0
                 if top - base > gain:
                     gain, kept = top - base, length
-            if gain < floors[index] or kept < 3:
+            if gain < floors[index] or kept < FEWEST_STEPS:
                 continue
             paths[path_count, 0], paths[path_count, 1] = index, step_count
             for back in range(kept - 1, -1, -1):

@@ -90,6 +90,9 @@ def vocabulary_image(
     by_bar = []
     for song, profile, slot in zip((a, b), profiles, slots, strict=True):
         line = profile.line[slot]
-        bars = bars_of(song, profile.lines[line].indices[:-1])
-        by_bar.append(vocabularies(profile.words[line], bars, song.bar_count))
-    return np.minimum(by_bar[0] @ by_bar[1][:, IN_KEY[found.paths.shift[best[0]]]].T, 1)
+        bars = bars_of(song, profile.lines[line].indices)
+        edges = profile.starts[line] + np.searchsorted(bars, np.arange(song.bar_count + 1))
+        by_bar.append(vocabularies(profile.words, np.column_stack([edges[:-1], edges[1:]])))
+    used = np.flatnonzero(by_bar[0].any(axis=0))
+    in_key = IN_KEY[found.paths.shift[best[0]], used]
+    return np.minimum(by_bar[0][:, used] @ by_bar[1][:, in_key].T, 1)

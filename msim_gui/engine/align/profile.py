@@ -10,7 +10,7 @@ from msim_gui.engine.align import traits as trait
 from msim_gui.engine.align.lanes import LANES
 from msim_gui.engine.align.perceptron import Perceptron
 from msim_gui.engine.align.tunefulness import line_measures
-from msim_gui.engine.align.vocabulary import WORDS, line_words, typicality, vocabulary_of
+from msim_gui.engine.align.vocabulary import KINDS, line_words
 from msim_gui.engine.lines import Line, song_lines
 from msim_gui.song.model import Barring, Song
 
@@ -37,7 +37,7 @@ class Ear:
     rhythm_odds: np.ndarray
     tunefulness: Perceptron
     usual_words: np.ndarray
-    overlap: np.ndarray  # of unrelated vocabularies, less their typicalities: mean, deviation
+    overlap: np.ndarray  # [terms.SURROUNDINGS] the mean `unusual_overlap` of unrelated passages
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +55,8 @@ class Profile:
     segments: np.ndarray  # [segment, (start, stop)]
     prior: np.ndarray  # [line] log of its share of the song's tunefulness
     variety: np.ndarray  # [line] its different phrases, which is what chance draws on
-    words: list[np.ndarray]  # [line]
-    vocabulary: np.ndarray  # [line, word], scaled so that overlaps are in standard deviations
-    typicality: np.ndarray  # [line] its half of the overlap that chance gives
+    words: np.ndarray  # [slot, kind]
+    backward_words: np.ndarray  # those of each line played from its end
     bar_length: float  # the usual one, in quarters; 0 on a time grid
 
     @property
@@ -85,13 +84,16 @@ def build_profile(song: Song, ear: Ear) -> Profile:
         traits[span] = trait.line_traits(line.pitch, line.onset, ear.pitch_odds, ear.rhythm_odds)
     places = trait.bar_places(song, facts[:, ONSET])
     facts[:, PLACE], facts[:, BAR_LENGTH], traits[:, trait.ACCENT] = places
+    if song.barring is Barring.TIME_GRID:  # A player's even notes are never quite even.
+        traits[:, trait.PLAIN] = traits[:, trait.STOCK]
     for back in range(4):  # the last four pitches, as one number
         facts[:, PHRASE] += np.roll(facts[:, PITCH], back) * 128.0**back
-    words = [
-        line_words(line.pitch, line.onset, facts[span, PLACE], facts[span, BAR_LENGTH])
-        for line, span in zip(lines, spans, strict=True)
-    ]
-    vocabulary = np.array([vocabulary_of(used) for used in words], np.float32).reshape(-1, WORDS)
+    words, backward_words = np.zeros((2, starts[-1], KINDS), np.int16)
+    for line, span in zip(lines, spans, strict=True):
+        place, length = places[0][span], places[1][span]
+        words[span] = line_words(line.pitch, line.onset, place, length)
+        backward = (column[::-1] for column in (line.pitch, -line.onset, -place, length))
+        backward_words[span] = line_words(*backward)[::-1]
     prior = np.zeros(0)
     if lines:
         logits = ear.tunefulness(line_measures(lines, [traits[span] for span in spans]))
@@ -113,8 +115,7 @@ def build_profile(song: Song, ear: Ear) -> Profile:
         table=_kernel_table(facts, traits, note >= 0, np.arange(len(note)) - starts[owner]),
         segments=_segments((span.start, span.stop) for span in spans),
         words=words,
-        vocabulary=vocabulary / np.sqrt(ear.overlap[1]),
-        typicality=(typicality(vocabulary, ear.usual_words) + ear.overlap[0] / 2) / ear.overlap[1],
+        backward_words=backward_words,
         prior=prior,
         variety=np.array([len(np.unique(facts[span, PHRASE])) for span in spans]),
         bar_length=0.0 if song.barring is Barring.TIME_GRID else float(metres[counts.argmax()]),

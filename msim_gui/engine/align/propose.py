@@ -1,18 +1,21 @@
 """Find the alignments of two songs that are worth judging."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from msim_gui.engine.align import kernel
-from msim_gui.engine.align.profile import Profile, stretch_of
+from msim_gui.engine.align.profile import ONSET, Profile, stretch_of
 from msim_gui.progress import Progress, silent
+from msim_gui.threads import on_all_cores
 
 FOLLOWED = 14  # the best combinations of lines, key and note values whose paths are traced
 FOLLOWED_IN_MELODY = 8  # and as many more between the two likeliest melodies
 PATHS_EACH = 24
 STRONG = 12.0  # nats: a path this good is traced however much better the best one is
 OTHER_VALUES = 1.0  # nats that a change of note values costs a candidate
+LONGEST_WAIT = 8.5  # quarters
 CELLS_A_STEP = 100_000_000  # between reports of progress
 
 
@@ -61,8 +64,20 @@ def propose(
     steps, paths = kernel.trace_paths(
         *tables, tasks[task], shift, floors.astype(np.int64), PATHS_EACH
     )
+    traced = Paths(steps, paths[:, 1:], shift[paths[:, 0]], ratios[by_ratio[task]][paths[:, 0]])
+    return _cut_at_jumps(a, b, traced)
+
+
+def _cut_at_jumps(a: Profile, b: Profile, paths: Paths) -> Paths:
+    """Where one song waits for bars while the other goes on, a path is two matches."""
+    path = np.repeat(np.arange(len(paths.bounds)), np.diff(paths.bounds)[:, 0])
+    root = np.sqrt(paths.ratio)[path]
+    lag = b.facts[paths.steps[:, 1], ONSET] / root - a.facts[paths.steps[:, 0], ONSET] * root
+    opens = (np.diff(path, prepend=-1) != 0) | (np.abs(np.diff(lag, prepend=0)) > LONGEST_WAIT)
+    edges = np.append(np.flatnonzero(opens), len(path))
+    bounds = np.column_stack([edges[:-1], edges[1:]])[np.diff(edges) >= kernel.FEWEST_STEPS]
     return Paths(
-        steps, paths[:, 1:].copy(), shift[paths[:, 0]], ratios[by_ratio[task]][paths[:, 0]]
+        paths.steps, bounds, paths.shift[path[bounds[:, 0]]], paths.ratio[path[bounds[:, 0]]]
     )
 
 
@@ -70,8 +85,8 @@ def _best_scores(
     tables: tuple[np.ndarray, np.ndarray], tasks: np.ndarray, progress: Progress
 ) -> np.ndarray:
     batch = CELLS_A_STEP // kernel.SEGMENT**2
-    best = np.empty((len(tasks), 12))
-    for first in range(0, len(tasks), batch):
-        progress(first / len(tasks), "Aligning notes")
-        best[first : first + batch] = kernel.best_scores(*tables, tasks[first : first + batch])
-    return best
+    if len(tasks) <= batch:
+        return kernel.best_scores(*tables, tasks)
+    batches = [tasks[first : first + batch] for first in range(0, len(tasks), batch)]
+    align = partial(kernel.best_scores, *tables)
+    return np.concatenate(on_all_cores(align, batches, progress, "Aligning notes"))

@@ -4,48 +4,76 @@ import numpy as np
 from numba import njit
 
 from msim_gui.engine.align.overlay import overlay, usual_lag
-from msim_gui.engine.align.profile import ONSET, Profile
+from msim_gui.engine.align.profile import ONSET, Ear, Profile
 from msim_gui.engine.align.propose import Paths
 from msim_gui.engine.align.steps import same_place
-from msim_gui.engine.align.vocabulary import IN_KEY
+from msim_gui.engine.align.vocabulary import overlaps
 
-MARGIN = 24  # notes on each side of a path that the overlay also covers
+MARGIN = 20  # notes on each side of a path that the overlay also covers
+SURROUNDINGS = (10, 40)  # and that the vocabulary covers: the better of the two counts
+TYPICALITY = 2.6  # 2 would only centre the overlap: more also counts typical passages for less
+MOST_OVERLAP = 0.4  # so that vocabulary cannot make a match by itself
+ORDINARY_MANNER, MANNER_COST = 0.17, 3.0
 (
     SAME_PLACES,  # the share of notes at the same place in the bar
     HALVED,  # 1 for half or double note values
     OTHER_METRE,  # 1 for any other change of note values
     OVERLAY,
-    VOCABULARY,  # in standard deviations above unrelated lines
+    VOCABULARY,  # the overlap beyond that of unrelated passages
     HIGHER_PRIOR,
     LOWER_PRIOR,
     SIZE,
     CONSTANT,
     TERMS,
 ) = range(10)
-TIMING = [SAME_PLACES, HALVED, OTHER_METRE]
+
+Passages = tuple[np.ndarray, np.ndarray]  # first slots and stops, each [path, (A, B)]
 
 
-def path_terms(a: Profile, b: Profile, paths: Paths) -> np.ndarray:
+def unusual_overlap(shared: np.ndarray, typical: np.ndarray) -> np.ndarray:
+    return shared - TYPICALITY * typical
+
+
+def path_terms(a: Profile, b: Profile, paths: Paths, ear: Ear) -> np.ndarray:
     """[path, TERMS]."""
     first, last = paths.steps[paths.bounds[:, 0]], paths.steps[paths.bounds[:, 1] - 1]
     line_a, line_b = a.line[first[:, 0]], b.line[first[:, 1]]
-    starts = np.maximum(first - MARGIN, np.column_stack([a.starts[line_a], b.starts[line_b]]))
-    stops = np.minimum(last + 1 + MARGIN, np.column_stack([a.stops[line_a], b.stops[line_b]]))
+
+    def widened(margin: int) -> Passages:
+        starts = np.maximum(first - margin, np.column_stack([a.starts[line_a], b.starts[line_b]]))
+        stops = np.minimum(last + 1 + margin, np.column_stack([a.stops[line_a], b.stops[line_b]]))
+        return starts, stops
+
     terms = np.ones((len(first), TERMS), np.float32)
     terms[:, SAME_PLACES], overlaid = _timing(
         a.facts, a.traits, b.facts, b.traits, paths.steps, paths.bounds, paths.shift, paths.ratio,
-        starts, stops,
+        *widened(MARGIN),
     )  # fmt: skip
     terms[:, HALVED] = np.abs(np.log2(paths.ratio)) == 1
     terms[:, OTHER_METRE] = (paths.ratio != 1) - terms[:, HALVED]
     terms[:, OVERLAY] = np.log(overlaid + 8) - 3
-    in_key = b.vocabulary[line_b[:, None], IN_KEY[paths.shift]]
-    overlap = (a.vocabulary[line_a] * in_key).sum(axis=1)
-    terms[:, VOCABULARY] = np.clip(overlap - a.typicality[line_a] - b.typicality[line_b], -3, 3)
+    near, wide = (widened(notes) for notes in SURROUNDINGS)
+    terms[:, VOCABULARY] = _vocabulary(a, b, near, wide, paths.shift, ear)
     terms[:, HIGHER_PRIOR] = np.maximum(a.prior[line_a], b.prior[line_b])
     terms[:, LOWER_PRIOR] = np.minimum(a.prior[line_a], b.prior[line_b])
     terms[:, SIZE] = a.size + b.size - 8
     return terms
+
+
+def _vocabulary(
+    a: Profile, b: Profile, near: Passages, wide: Passages, shifts: np.ndarray, ear: Ear
+) -> np.ndarray:
+    """Passages that overlap as much with one played backwards share only a manner."""
+
+    def beyond_chance(words: np.ndarray, passages: Passages, chance: float) -> np.ndarray:
+        return (
+            unusual_overlap(*overlaps(a.words, words, *passages, shifts, ear.usual_words)) - chance
+        )
+
+    close, loose = map(beyond_chance, [b.words] * 2, (near, wide), ear.overlap)
+    manner = beyond_chance(b.backward_words, wide, ear.overlap[1]) - ORDINARY_MANNER
+    shared = np.minimum(np.maximum(close, loose), MOST_OVERLAP)
+    return shared - np.clip(MANNER_COST * manner, 0, MOST_OVERLAP)
 
 
 @njit(cache=True, nogil=True)

@@ -113,13 +113,16 @@ def _surprises(
         nearby[own] -= 1
         rarity = -np.log((nearby[own] + 0.5) / (stop - first + 5))
         traits[i, PITCH_RARITY] = rarity
+        # In a style that training never met, a line's own habits predict it better.
+        habit = ((interval[first:stop] == interval[i]).sum() - 0.8) / (stop - first + 4)
         for kind in range(2):
             total = 0.0
             for leap in range(INTERVALS):
                 odds = pitch_odds[kind, interval[earlier], interval[before], leap]
                 total += odds * pull[nearby[(pitch[before] + leap) % 12]]
             odds = pitch_odds[kind, interval[earlier], interval[before], interval[i]]
-            surprise = -np.log(max(odds * pull[nearby[own]], 1e-9) / max(total, 1e-9))
+            learnt = max(odds * pull[nearby[own]], 1e-9) / max(total, 1e-9)
+            surprise = -np.log(max(learnt, habit))
             traits[i, TUNE_SURPRISE + kind] = min(max(surprise, 0.0), 6.0) if i else rarity
         nearby[own] += 1
         odds = rhythm_odds[rhythm[earlier], rhythm[before], rhythm[i]]

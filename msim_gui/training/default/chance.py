@@ -9,16 +9,16 @@ from msim_gui.engine.align.judge import AlignmentJudge
 from msim_gui.engine.model import Model
 from msim_gui.progress import Progress
 from msim_gui.song.model import Song
-from msim_gui.training.default.pairs import PairMaker
+from msim_gui.training.default.pairs import Pair, PairMaker
 
 SIZE_GROUPS = 5
 EXCEEDING = 4  # a rarity is claimed only if this many reference pairs of each size reach it
 RARITIES = (1, 1.5, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 # Whole songs are far more often compared on a hunch, so their false alarms must be rarer.
-FLAGGED = (0.02, 0.007)  # of the shortest and of the longest unrelated pairs
+FLAGGED = (0.025, 0.004)  # of the shortest and of the longest unrelated pairs
 
 # While chance is measured, no level holds commonplace matches down too far or not at all.
-PROVISIONAL = Calibration(np.array([8.0]), np.array([3.0]), np.array([1.0]), np.zeros((1, 1)))
+PROVISIONAL = Calibration(np.array([8.0]), np.array([5.0]), np.array([1.0]), np.zeros((1, 1)))
 
 
 def measure_chance(
@@ -30,8 +30,8 @@ def measure_chance(
 ) -> Calibration:
     """From `count` pairs, each within one repertoire, judged by a model with PROVISIONAL."""
 
-    def judged(pair: tuple[Song, Song]) -> tuple[float, float]:
-        a, b = sorted(pair, key=lambda song: len(song.notes))
+    def judged(pair: Pair) -> tuple[float, float]:
+        a, b = sorted((pair.a, pair.b), key=lambda song: len(song.notes))
         judge = AlignmentJudge(a, b, model)
         return judge.size, judge.margins.max(initial=-20) + PROVISIONAL.level(judge.size)
 
@@ -46,22 +46,17 @@ def measure_chance(
     flagged = np.exp(np.interp(sizes, sizes[[0, -1]], np.log(FLAGGED)))
     tails = [np.quantile(evidence[g], 1 - share) for g, share in zip(groups, flagged, strict=True)]
     levels = np.polyval(np.polyfit(sizes, tails, 1), sizes)
-    margin = evidence - np.interp(size, sizes, levels) - np.maximum(size - sizes[-1], 0)
+    margin = evidence - np.interp(size, sizes, levels)
     rarities = np.array([r for r in RARITIES if r * EXCEEDING <= len(groups[-1])])
     margins = np.array([np.quantile(margin[group], 1 - 1 / rarities) for group in groups])
     return Calibration(sizes, levels, rarities, margins)
 
 
-def _pairs(
-    songs: Sequence[Song], count: int, rng: np.random.Generator
-) -> Iterator[tuple[Song, Song]]:
+def _pairs(songs: Sequence[Song], count: int, rng: np.random.Generator) -> Iterator[Pair]:
     """Melodies and arrangements, cut and whole, never two from one song and never a pair twice."""
     maker = PairMaker(songs, rng)
-    short = [maker.cut(melody, 4, 16) for melody in maker.melodies]
-    longer = [maker.cut(melody, 12, 40) for melody in maker.melodies]
-    arranged = [maker.cut(song, 8, 32) for song in songs]
+    short, longer = maker.excerpts(4, 16), maker.excerpts(12, 40)
+    arranged = maker.excerpts(8, 32, arranged=True)
     kinds = ((short, short), (short, longer), (longer, longer), (arranged, songs), (songs, songs))
-    first, second = np.triu_indices(len(songs), 1)
     for one, other in kinds:
-        for pair in rng.permutation(len(first))[: count // len(kinds)]:
-            yield one[first[pair]], other[second[pair]]
+        yield from maker.unrelated(one, other, count // len(kinds))

@@ -22,13 +22,15 @@ FEWEST_SONGS = 24
 
 @dataclass(frozen=True)
 class Corpus:
-    learning: list[Song]
-    reference: dict[str, list[Song]]  # by set: never learned from, they only measure chance
+    """Each holds one list of songs for each of SETS."""
+
+    learning: list[list[Song]]
+    reference: list[list[Song]]  # never learned from: they only measure chance
 
 
 def read_corpus(folder: Path, rng: np.random.Generator, progress: Progress) -> Corpus:
     """`folder` holds each of SETS, as a folder or as a .tar.xz."""
-    corpus = Corpus([], {})
+    corpus = Corpus([], [])
     for index, name in enumerate(SETS):
         files = sorted(_files(folder / name))
         if name == "pop909":
@@ -45,8 +47,8 @@ def read_corpus(folder: Path, rng: np.random.Generator, progress: Progress) -> C
         if len(songs) < FEWEST_SONGS:
             raise ModelError(f"{folder / name} must hold at least {FEWEST_SONGS} songs.")
         held = round(len(songs) * REFERENCE_SHARE)
-        corpus.reference[name] = songs[:held]
-        corpus.learning.extend(songs[held:])
+        corpus.reference.append(songs[:held])
+        corpus.learning.append(songs[held:])
     return corpus
 
 

@@ -7,21 +7,21 @@ import torch
 
 from msim_gui.engine.align import traits as trait
 from msim_gui.engine.align.profile import Ear
+from msim_gui.engine.align.terms import SURROUNDINGS, unusual_overlap
 from msim_gui.engine.align.tunefulness import MEASURES, line_measures
-from msim_gui.engine.align.vocabulary import line_words, typicality, vocabulary_of
+from msim_gui.engine.align.vocabulary import line_words, overlaps, vocabularies
 from msim_gui.engine.lines import Line, song_lines
 from msim_gui.song.model import Song
 from msim_gui.training.borrowing import shift_into_key
 from msim_gui.training.default.networks import fresh_perceptron, frozen, parameters
 
 BACKING_OFF = 30  # sightings at which a context's own counts weigh as much as a shorter one's
+PASSAGE, MATCH = 60, 12  # their usual notes
+_C_MAJOR = np.array([0, 0, 2, 4, 4, 5, 7, 7, 9, 11])
 
 
-def learn_ear(songs: Sequence[Song], excerpts: Sequence[Song]) -> Ear:
-    """The melody is each song's first part, as it is in all the training sets.
-
-    `excerpts` are unrelated melodies, by which the overlap of vocabularies is measured.
-    """
+def learn_ear(songs: Sequence[Song]) -> Ear:
+    """The melody is each song's first part, as it is in all the training sets."""
     lines = [song_lines(song) for song in songs]
     every = [line for group in lines for line in group]
     pitch_odds = np.stack(
@@ -56,24 +56,31 @@ def learn_ear(songs: Sequence[Song], excerpts: Sequence[Song]) -> Ear:
         noisy = rows + 0.5 * rows.std(dim=0) * torch.randn_like(rows)
         torch.binary_cross_entropy_with_logits(network(noisy), labels).mean().backward()
         optimiser.step()
-    return Ear(pitch_odds, rhythm_odds, frozen(network), *_usual_words(excerpts))
+    return Ear(
+        pitch_odds,
+        rhythm_odds,
+        frozen(network),
+        *_usual_words([group[0] for group in lines], songs),
+    )
 
 
-def _usual_words(excerpts: Sequence[Song]) -> tuple[np.ndarray, np.ndarray]:
-    """The mean vocabulary in a common key, and the mean and deviation of what it leaves."""
-    rows = []
-    for song in excerpts:
-        for line in song_lines(song)[:1]:
-            place, length, _ = trait.bar_places(song, line.onset)
-            in_c = line.pitch + shift_into_key(
-                line.pitch, np.array([0, 0, 2, 4, 4, 5, 7, 7, 9, 11])
-            )
-            rows.append(vocabulary_of(line_words(in_c, line.onset, place, length)))
-    vocabulary = np.array(rows)
-    usual = vocabulary.mean(axis=0)
-    typical = typicality(vocabulary, usual)
-    left = (vocabulary @ vocabulary.T - typical - typical[:, None])[np.triu_indices(len(rows), 1)]
-    return usual, np.array([left.mean(), left.std()], np.float32)
+def _usual_words(melodies: Sequence[Line], songs: Sequence[Song]) -> tuple[np.ndarray, np.ndarray]:
+    """The mean vocabulary in a common key, and the overlap that it leaves in each surrounding."""
+    tunes = []
+    for line, song in zip(melodies, songs, strict=True):
+        place, length, _ = trait.bar_places(song, line.onset)
+        in_c = line.pitch + shift_into_key(line.pitch, _C_MAJOR)
+        tunes.append(line_words(in_c, line.onset, place, length))
+    words, ends = np.concatenate(tunes), np.cumsum([len(tune) for tune in tunes])
+    starts, own = np.append(0, ends[:-1]), np.arange(len(tunes))
+    usual = vocabularies(words, np.column_stack([starts, np.minimum(starts + PASSAGE, ends)]))
+    usual = usual.mean(axis=0)
+    pairs, same_key = np.column_stack([own, own - 1]), np.zeros(len(own), np.int64)
+    left = [
+        unusual_overlap(*overlaps(words, words, starts[pairs], stops[pairs], same_key, usual))
+        for stops in (np.minimum(starts + 2 * notes + MATCH, ends) for notes in SURROUNDINGS)
+    ]
+    return usual, np.array([overlap.mean() for overlap in left], np.float32)
 
 
 def _is_melody(line: Line) -> bool:

@@ -6,16 +6,18 @@ METHOD = (
     "The model follows the top line of every part, and the lowest line of a part with chords. It "
     "aligns each line of one song with each line of the other, note by note, in all twelve keys "
     "and at equal, half and double note values. Where the metres differ, it also fits bar to bar.",
-    "Each alignment gathers evidence from its notes' pitches and timing. Agreement counts "
-    "for more where the notes are unusual, and for less where they repeat what was just heard or "
-    "lie in an accompaniment. Evidence is added where the same pitch sounds at the same moment, "
-    "and where the two lines use the same intervals and rhythms throughout. Four networks, one for "
-    "each feature of Saner and Chen (2025), vote on the eight bars around the alignment.",
+    "Each alignment gathers evidence from its notes' pitches and timing. Agreement counts for "
+    "more where the notes are unusual, and for less where they repeat what was just heard or lie "
+    "in an accompaniment. Evidence is added where the same pitch sounds at the same moment, and "
+    "where the two lines use the same small figures and rhythms around the alignment. Four "
+    "networks, one for each feature of Saner and Chen (2025), vote on the eight bars around the "
+    "alignment.",
     "The evidence is set against that of unrelated pairs of songs of the same size, which the "
-    "model did not learn from. A pair's score is that of its best match. A match made of scales, "
-    "repeated notes or broken chords in a plain rhythm is marked commonplace and is kept below the "
-    "threshold. The model learnt from generated variations of pop songs, lead sheets and art "
-    "songs, and from no real dispute. It does not consider lyrics, sound or drums.",
+    "model did not learn from. A pair's score is that of its best match. A match of fewer than "
+    "six shared notes, or made of scales, repeated notes or broken chords in a plain rhythm is "
+    "marked commonplace and is kept below the threshold. The model learnt from generated "
+    "variations of pop songs, lead sheets and art songs, and from no real dispute. It does not "
+    "consider lyrics, sound or drums.",
 )
 CHOICES = (
     "The folded fifths are compared in the key of the match, by Manhattan distance.",

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 
@@ -11,7 +10,8 @@ from msim_gui.song.edit import excerpt
 from msim_gui.song.model import Song
 from msim_gui.training import rewriting
 from msim_gui.training.borrowing import set_into, shift_into_key
-from msim_gui.training.default.stock import stock_tune
+from msim_gui.training.default.performing import performed
+from msim_gui.training.default.stock import aimless_tunes, stock_tune
 from msim_gui.training.rewriting import Tune
 from msim_gui.training.variations import (
     bar_length,
@@ -24,8 +24,8 @@ from msim_gui.training.variations import (
 
 FEWEST_NOTES = 8
 UNVARIED = 0.5
-ELSEWHERE = 0.3  # the share of related melodies that are two stretches of one song
-MOST_NOTES_CHANGED, MOST_RHYTHM_CHANGED = 0.6, 0.7
+ELSEWHERE = 0.2  # the share of related melodies that are two stretches of one song
+MOST_NOTES_CHANGED, MOST_RHYTHM_CHANGED = 0.8, 1.0
 
 
 @dataclass(frozen=True)
@@ -47,57 +47,74 @@ class PairMaker:
         self.melodies = [replace(s, notes=s.notes[melody_notes(s, 0)]) for s in songs]
         self.bar_lengths = np.array([bar_length(song) for song in songs])
 
-    def melody_pairs(self, related: int, unrelated_each: int) -> Iterator[Pair]:
-        """Excerpts of melodies. Unrelated ones are varied too, so varying itself gives no clue."""
-        recent: list[tuple[set[int], Song, Song]] = []
-        for _ in range(related):
-            source, host = self._two_songs()
-            a = self.cut(self.melodies[source], 6, 32)
-            b = self.cut(self.melodies[host], 6, 32)
-            if self.chance(ELSEWHERE):
-                pair = Pair(a, self._retold(self.cut(self.melodies[source], 6, 32)), (0, np.inf))
-            else:
-                pair = self._borrow(a, b, whole=self.chance(0.2))
-            yield pair
-            for index, (used, other_a, other_b) in enumerate(recent):
-                if not used & {source, host}:
-                    yield Pair(other_a, pair.b)
-                    if index == 0 and self.chance(0.1):
-                        yield self._stock_pair(a, other_b)
-            recent = [({source, host}, a, pair.b), *recent][:unrelated_each]
+    def related_melodies(self) -> Pair:
+        source, host = self._two_songs()
+        a = self.cut(self.melodies[source], 6, 32)
+        if self.chance(ELSEWHERE):
+            return Pair(a, self._retold(self.cut(self.melodies[source], 6, 32)), (0, np.inf))
+        return self._borrow(a, self.cut(self.melodies[host], 6, 32), whole=self.chance(0.25))
 
-    def arranged_pairs(self, related: int, unrelated_each: int) -> Iterator[Pair]:
-        """Songs with all their parts, whole or in part."""
-        recent: list[tuple[set[int], Song]] = []
-        for _ in range(related):
-            source, host = self._two_songs()
-            a, b = (self.songs[index] for index in (source, host))
-            if self.chance(0.4):
-                a, b = self.cut(a, 8, 48), self.cut(b, 8, 48)
-            if self.chance(0.15):
-                pair = self.rearranged(self.cut(a, 8, 24))
-            else:
-                pair = self._borrow(a, b, parts=(self._part(a), self._part(b)))
-            yield pair
-            for used, other in recent:
-                if not used & {source, host}:
-                    yield Pair(other, pair.b)
-            recent = [({source, host}, a), *recent][:unrelated_each]
+    def related_arrangements(self) -> Pair:
+        source, host = self._two_songs()
+        a, b = self.songs[source], self.songs[host]
+        if self.chance(0.1):
+            passage = self.cut(a, 8, 24)
+            return Pair(performed(passage, self.rng), performed(passage, self.rng), (0, np.inf))
+        if self.chance(0.25):
+            return self.rearranged(self.cut(a, 8, 24) if self.chance(0.5) else self.ditty(source))
+        if self.chance(0.7):
+            a, b = self.cut(a, 8, 48), self.cut(b, 8, 48)
+        return self._borrow(a, b, parts=(self._part(a), self._part(b)))
 
-    def mixed_pairs(self, melodies: int, arranged: int) -> Iterator[Pair]:
-        """Both kinds in turn, with two unrelated pairs for each related one."""
-        both = zip(self.melody_pairs(melodies, 2), self.arranged_pairs(arranged, 2), strict=False)
-        return chain.from_iterable(both)
+    def shared_stock(self) -> Pair:
+        """Unrelated melodies that share one stock figure."""
+        a, b = (self.cut(self.melodies[index], 6, 32) for index in self._two_songs())
+        bar = bar_length(a)
+        tune = stock_tune(bar * round(self._log_uniform(2, 16)), bar, self.rng)
+        figure = np.array([pitch for _, pitch in tune])
+        songs = []
+        for song in (a, b):
+            shift = shift_into_key(figure, song.notes["pitch"])
+            moved = [(onset, pitch + shift) for onset, pitch in tune]
+            songs.append(self._set(song, moved, 0, song.notes["onset"])[0])
+        return Pair(songs[0], songs[1])
+
+    def shared_manner(self) -> Pair:
+        host = self.melodies[self._two_songs()[0]]
+        a, b = (with_notes(host, notes_of(t, host.notes[0])) for t in aimless_tunes(2, self.rng))
+        return Pair(a, b)
+
+    def unrelated(self, one: Sequence[Song], other: Sequence[Song], count: int) -> Iterator[Pair]:
+        """`one` and `other` each hold a form of every song. No two songs meet twice."""
+        first, second = np.triu_indices(len(self.songs), 1)
+        for pair in self.rng.permutation(len(first))[:count]:
+            yield Pair(one[first[pair]], other[second[pair]])
+
+    def excerpts(self, fewest: int = 6, most: int = 32, arranged: bool = False) -> list[Song]:
+        return [
+            self.cut(song, fewest, most) for song in (self.songs if arranged else self.melodies)
+        ]
+
+    def retold_excerpts(self) -> list[Song]:
+        """Unrelated melodies are varied too, so that varying itself gives no clue."""
+        return [self._retold(melody) for melody in self.excerpts()]
+
+    def performances(self, songs: Sequence[Song]) -> list[Song]:
+        return [performed(song, self.rng, self.chance(0.3)) for song in songs]
+
+    def ditties(self) -> list[Song]:
+        return [self._rewritten(self.ditty(index), 0.25) for index in range(len(self.songs))]
+
+    def ditty(self, index: int) -> Song:
+        """A melody made as plain as a children's song, in even notes and often over triads."""
+        melody = self.cut(self.melodies[index], 8, 16)
+        tune = rewriting.plain(tune_of(melody.notes), rewriting.scale_of(melody.notes["pitch"]))
+        bare = with_notes(melody, notes_of(tune, melody.notes[0]))
+        return vary(bare, ["chords"] * self.chance(0.6), self.rng)
 
     def rearranged(self, song: Song) -> Pair:
         """Two variations of one song, as in the paper's groups."""
-        kinds = ("notes", "rhythm", "ornaments", "chords", "swing")
-        a, b = (
-            vary(
-                song, [k for k in kinds if self.chance(odds)], self.rng, self.rng.uniform(0.1, 0.5)
-            )
-            for odds in (0.15, 0.4)
-        )
+        a, b = self._rewritten(song, 0.15), self._rewritten(song, 0.4)
         return Pair(a, b, b.span_quarters(range(b.bar_count)))
 
     def cut(self, song: Song, fewest: int, most: int) -> Song:
@@ -129,7 +146,7 @@ class PairMaker:
         first = 0 if whole else rng.integers(max(len(line) - 2 * FEWEST_NOTES, 1))
         start = float(a.barlines[a.bar_at(line["onset"][first])])
         line = line[line["onset"] >= start]
-        wanted = np.inf if whole else bar * round(self._log_uniform(2, 12))
+        wanted = np.inf if whole else bar * round(self._log_uniform(2, 16))
         taken = line[: max(FEWEST_NOTES, np.searchsorted(line["onset"], start + wanted))]
         tune = tune_of(taken, start)
         if not self.chance(0.1):
@@ -176,17 +193,10 @@ class PairMaker:
         start += self.rng.integers(1, 8) / 2 * self.chance(0.1)
         return set_into(host, tune, start, length, part), (start, start + length)
 
-    def _stock_pair(self, a: Song, b: Song) -> Pair:
-        """Unrelated melodies that share one stock figure."""
-        bar = bar_length(a)
-        tune = stock_tune(bar * round(self._log_uniform(2, 16)), bar, self.rng)
-        figure = np.array([pitch for _, pitch in tune])
-        songs = []
-        for song in (a, b):
-            shift = shift_into_key(figure, song.notes["pitch"])
-            moved = [(onset, pitch + shift) for onset, pitch in tune]
-            songs.append(self._set(song, moved, 0, song.notes["onset"])[0])
-        return Pair(songs[0], songs[1])
+    def _rewritten(self, song: Song, odds: float) -> Song:
+        kinds = ("notes", "rhythm", "ornaments", "chords", "swing")
+        chosen = [kind for kind in kinds if self.chance(odds)]
+        return vary(song, chosen, self.rng, self.rng.uniform(0.1, 0.5))
 
     def _log_uniform(self, low: float, high: float) -> float:
         return float(np.exp(self.rng.uniform(np.log(low), np.log(high))))

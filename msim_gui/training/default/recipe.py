@@ -17,14 +17,20 @@ from msim_gui.training.default import notes
 from msim_gui.training.default.chance import PROVISIONAL, measure_chance
 from msim_gui.training.default.corpus import Corpus, read_corpus
 from msim_gui.training.default.ear import learn_ear
+from msim_gui.training.default.lessons import PAIRS, alignment_lessons, voting_lessons
 from msim_gui.training.default.pairs import PairMaker, watched
-from msim_gui.training.default.scorer import examples_of, first_scorer, fit_scorer, frozen_scorer
+from msim_gui.training.default.scorer import (
+    examples_of,
+    first_scorer,
+    fit_scorer,
+    frozen_scorer,
+    with_unrelated_steps,
+)
 from msim_gui.training.default.voters import learn_voters
 from msim_gui.training.submodel import one_thread
 
-# Related pairs at full effort. Each comes with several unrelated ones.
-MELODY_PAIRS, ARRANGED_PAIRS = 12_000, 2_000
-REFERENCE_PAIRS = 60_000
+VOTING_ROUNDS = 1500
+REFERENCE_PAIRS = 45_000
 
 
 def train_default(folder: Path, seed: int = 0, progress: Progress = silent) -> bytes:
@@ -36,43 +42,45 @@ def build(
     corpus: Corpus, rng: np.random.Generator, progress: Progress = silent, effort: float = 1.0
 ) -> bytes:
     """`effort` scales every number of pairs."""
-    maker = PairMaker(corpus.learning, rng)
-    melodies, arranged = round(MELODY_PAIRS * effort), round(ARRANGED_PAIRS * effort)
+    makers = [PairMaker(songs, rng) for songs in corpus.learning]
+    rounds = round(VOTING_ROUNDS * effort)
     with one_thread(), torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed := int(rng.integers(2**31)))
         progress(0, "Learning what melodies are like")
-        ear = learn_ear(corpus.learning, [maker.cut(melody, 8, 32) for melody in maker.melodies])
-        scorer = _learn_scorer(maker, ear, melodies, arranged, stage(progress, 0.02, 0.45))
+        ear = learn_ear(list(chain(*corpus.learning)))
+        scorer = _learn_scorer(makers, ear, effort, rng, stage(progress, 0.02, 0.45))
         aligner = Aligner(ear, scorer, np.zeros(0), np.zeros(0), PROVISIONAL)
-        pairs = watched(
-            maker.mixed_pairs(arranged, arranged), 6 * arranged, stage(progress, 0.45, 0.55)
-        )
+        pairs = watched(voting_lessons(makers, rounds), 6 * rounds, stage(progress, 0.45, 0.55))
         voters, votes, shares = learn_voters(pairs, aligner, seed)
     aligner = replace(aligner, votes=votes, shares=shares)
     provisional = read_model(_packed(voters, aligner, corpus))
-    count, sets = round(REFERENCE_PAIRS * effort), list(corpus.reference.values())
-    calibration = measure_chance(sets, provisional, count, rng, stage(progress, 0.55, 1))
+    count = round(REFERENCE_PAIRS * effort)
+    calibration = measure_chance(
+        corpus.reference, provisional, count, rng, stage(progress, 0.55, 1)
+    )
     return _packed(voters, replace(aligner, calibration=calibration), corpus)
 
 
 def _learn_scorer(
-    maker: PairMaker, ear: Ear, melodies: int, arranged: int, progress: Progress
+    makers: list[PairMaker], ear: Ear, effort: float, rng: np.random.Generator, progress: Progress
 ) -> Scorer:
     """A short round first, so that the long one keeps the paths that a fitted scorer likes."""
     scorer, start = first_scorer(), 0.0
     for share in (0.12, 0.88):
-        few, many = round(arranged * share), round(melodies * share)
-        pairs = chain(maker.melody_pairs(many, 8), maker.arranged_pairs(few, 4))
-        middle, end = start + 0.8 * share, start + share
-        seen = watched(pairs, 9 * many + 5 * few, stage(progress, start, middle))
-        examples = examples_of(seen, ear, frozen_scorer(scorer))
-        fit_scorer(scorer, examples, 10, maker.rng, stage(progress, middle, end))
+        middle, end = start + 0.9 * share, start + share
+        about = round(PAIRS * len(makers) * effort * share)
+        pairs = watched(
+            alignment_lessons(makers, effort * share), about, stage(progress, start, middle)
+        )
+        examples = examples_of(pairs, ear, frozen_scorer(scorer), rng)
+        fit_scorer(scorer, examples, 10, rng, stage(progress, middle, end))
         start = end
-    return frozen_scorer(scorer)
+    at_random = (m.unrelated(m.melodies, m.melodies, 100) for m in makers)
+    return with_unrelated_steps(frozen_scorer(scorer), chain(*at_random), ear)
 
 
 def _packed(voters: list[Voter], aligner: Aligner, corpus: Corpus) -> bytes:
-    held = sum(map(len, corpus.reference.values()))
+    held = sum(map(len, corpus.reference))
     about = {
         "method": notes.METHOD,
         "choices": notes.CHOICES,

@@ -1,4 +1,4 @@
-"""Material that belongs to everybody: scales, repeated notes, broken chords and ostinatos."""
+"""Material that is nobody's: scales, repeated notes, broken chords and aimless wandering."""
 
 import numpy as np
 
@@ -19,6 +19,22 @@ _BROKEN_CHORDS = (
 _PROGRESSIONS = ((0,), (0, 4), (0, 3, 4, 0), (0, 4, 5, 3), (0, 5, 3, 4), (5, 3, 0, 4), (1, 4, 0, 0))
 _RHYTHMS = ((0.5,), (0.5,), (0.25,), (1.0,), (1.0,), (0.75, 0.25), (1.0, 0.5, 0.5))
 _C_MAJOR = np.array([p for p in range(128) if p % 12 in (0, 2, 4, 5, 7, 9, 11)])
+
+
+def aimless_tunes(count: int, rng: np.random.Generator) -> list[Tune]:
+    """Random tunes that share one manner, unlike that of any real melody, and nothing else."""
+    values = rng.choice([0.25, 0.5, 0.5, 1.0, 1.0, 1.5, 2.0], rng.integers(1, 6))
+    reach, walks, diatonic = rng.integers(2, 7), rng.random() < 0.6, rng.random() < 0.6
+    tunes = []
+    for notes in rng.integers(24, 200, count):
+        steps = rng.integers(-reach, reach + 1, notes)
+        steps = np.abs(np.cumsum(steps) % 28 - 14) - 7 if walks else steps
+        pitches = [
+            stepped(67, step, _C_MAJOR) if diatonic else 67 + step for step in steps.tolist()
+        ]
+        lengths = rng.choice(values, notes)
+        tunes.append(list(zip((np.cumsum(lengths) - lengths).tolist(), pitches, strict=True)))
+    return tunes
 
 
 def stock_tune(length: float, bar: float, rng: np.random.Generator) -> Tune:
