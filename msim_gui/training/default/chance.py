@@ -12,10 +12,11 @@ from msim_gui.song.model import Song
 from msim_gui.training.default.pairs import Pair, PairMaker
 
 SIZE_GROUPS = 5
+EXCERPT_GROUPS = 3  # the smallest groups, which share one level
 EXCEEDING = 4  # a rarity is claimed only if this many reference pairs of each size reach it
 RARITIES = (1, 1.5, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 # Whole songs are far more often compared on a hunch, so their false alarms must be rarer.
-FLAGGED = (0.025, 0.004)  # of the shortest and of the longest unrelated pairs
+FLAGGED = (0.018, 0.0055)  # of unrelated excerpts, and of the longest unrelated pairs
 
 # While chance is measured, no level holds commonplace matches down too far or not at all.
 PROVISIONAL = Calibration(np.array([8.0]), np.array([5.0]), np.array([1.0]), np.zeros((1, 1)))
@@ -43,9 +44,12 @@ def measure_chance(
     size, evidence = np.array(sorted(results)).T
     groups = np.array_split(np.arange(len(size)), SIZE_GROUPS)
     sizes = np.array([size[group].mean() for group in groups])
-    flagged = np.exp(np.interp(sizes, sizes[[0, -1]], np.log(FLAGGED)))
-    tails = [np.quantile(evidence[g], 1 - share) for g, share in zip(groups, flagged, strict=True)]
-    levels = np.polyval(np.polyfit(sizes, tails, 1), sizes)
+    short, long = np.concatenate(groups[:EXCERPT_GROUPS]), groups[-1]
+    tails = (
+        np.quantile(evidence[short], 1 - FLAGGED[0]),
+        np.quantile(evidence[long], 1 - FLAGGED[1]),
+    )
+    levels = np.interp(sizes, sizes[[EXCERPT_GROUPS - 1, -1]], tails)
     margin = evidence - np.interp(size, sizes, levels)
     rarities = np.array([r for r in RARITIES if r * EXCEEDING <= len(groups[-1])])
     margins = np.array([np.quantile(margin[group], 1 - 1 / rarities) for group in groups])

@@ -31,11 +31,13 @@ FIRST_TERMS = {
     term.SAME_PLACES: 0.5,
     term.HALVED: -2.0,
     term.OTHER_METRE: -1.5,
-    term.HIGHER_PRIOR: 0.5,
-    term.LOWER_PRIOR: 0.5,
-    term.SIZE: -1.0,  # and there it stays: twice the search takes twice the odds
+    term.HIGHER_PRIOR: 1.0,
+    term.LOWER_PRIOR: 0.6,
+    term.SIZE: -1.0,
     term.CONSTANT: -7.0,
 }
+# The cost of the search keeps its first weights: more notes and more lines take longer odds.
+SEARCH_TERMS = [term.HIGHER_PRIOR, term.LOWER_PRIOR, term.SIZE]
 # Generated borrowings teach too little of these two, so they are set by design and never fitted.
 SET_TERMS = {term.OVERLAY: 5.0, term.VOCABULARY: 25.0}
 
@@ -141,7 +143,7 @@ def fit_scorer(
             losses = torch.where(labels, softplus(-margin), unrelated_weight * softplus(margin))
             optimiser.zero_grad()
             (losses * torch.tensor([example.weight for example in batch])).mean().backward()
-            scorer.terms.grad[term.SIZE] = 0
+            scorer.terms.grad[SEARCH_TERMS] = 0
             torch.nn.utils.clip_grad_norm_([*weights, scorer.terms], 3.0)
             optimiser.step()
             schedule.step()
