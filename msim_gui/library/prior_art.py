@@ -19,7 +19,7 @@ from msim_gui.library.store import Library
 from msim_gui.progress import Progress, silent, stage
 from msim_gui.song.model import Song
 
-_HAIR = 1e-6
+_PRINTED_DIGITS = 2  # a work printed with the same score as B cannot be called less close
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class _Closeness:
 
     def reaches(self, other: "_Closeness") -> bool:
         """By the model's score, or by every count: the same notes must never fall just short."""
-        if self.score >= other.score - _HAIR:
+        if round(self.score, _PRINTED_DIGITS) >= round(other.score, _PRINTED_DIGITS):
             return True
         if not (self.notes and other.notes):
             return False

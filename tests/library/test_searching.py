@@ -12,7 +12,7 @@ from msim_gui.errors import Cancelled, LibraryError
 from msim_gui.library.adding import add_to_library
 from msim_gui.library.index import sketches
 from msim_gui.library.originality import check_originality
-from msim_gui.library.prior_art import find_prior_art
+from msim_gui.library.prior_art import _Closeness, find_prior_art
 from msim_gui.library.results import LibraryChance
 from msim_gui.library.search import search_library
 from msim_gui.library.store import Library
@@ -88,6 +88,12 @@ def test_prior_art_counts_long_and_short_works_alike_and_not_the_songs_at_issue(
         "2 of 9 works hold a passage as close to A’s as B’s is. Library “test”: 11 works, "
         "less 2 that are songs at issue. Every one was compared."
     )
+
+
+def test_a_work_printed_with_the_score_of_b_is_as_close():
+    b = _Closeness(0.984, range(54), (108, 83, 0.86))
+    assert _Closeness(0.978, range(44), (90, 70, 0.8)).reaches(b)
+    assert not _Closeness(0.974, range(44), (90, 70, 0.8)).reaches(b)
 
 
 def test_the_looser_b_is_the_more_works_come_as_close(stocked):
