@@ -77,14 +77,14 @@ def timed_span(song: Song, bars: range) -> str:
 
 
 def match_parts(a: Song, b: Song, match: Match) -> str:
-    """ "Voice and Bass", or nothing from a model that does not tell parts apart."""
-    if match.part_a is None or match.part_b is None:
+    """ "Voice and Bass", or nothing where there are no parts to tell apart."""
+    if match.part_a is None or match.part_b is None or len(a.parts) == len(b.parts) == 1:
         return ""
     return f"{a.parts[match.part_a].name} and {b.parts[match.part_b].name}"
 
 
 def match_relation(match: Match) -> str:
-    """ "B 3 semitones higher, in doubled note values", or nothing where no notes are aligned."""
+    """ "B 3 semitones higher, note values doubled", or nothing where no notes are aligned."""
     if match.part_a is None:
         return ""
     shift = match.transposition

@@ -154,3 +154,9 @@ def test_presenting_plays_and_states_what_was_altered(with_findings):
     settle(with_findings)
     key(stage, "Escape")
     assert not player.playing
+
+
+def test_the_list_names_no_parts_where_each_song_has_only_one(window):
+    a, b, match = long_pair()
+    show(window, a, b, match)
+    assert window.workspace.sidebar.matches.entries[0].lines[0] == "B 2 semitones higher"

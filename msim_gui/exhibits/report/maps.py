@@ -86,19 +86,19 @@ def _weight(entry: Map) -> str:
 def _matches(analysis: Analysis) -> Table:
     a, b, result = analysis.a, analysis.b, analysis.result
     aligned = any(match.part_a is not None for match in result.matches)
-    several_parts = len(a.parts) > 1 or len(b.parts) > 1
     rows = [
         (
             str(rank),
             place(a, match.bars_a),
             place(b, match.bars_b),
-            f"{inline(match_parts(a, b, match))}\n" * several_parts + match_relation(match),
+            "\n".join(filter(None, (inline(match_parts(a, b, match)), match_relation(match)))),
             score(match.score, result.threshold),
             chance(match),
         )
         for rank, match in enumerate(result.matches[:_MOST_LISTED], 1)
     ]
-    relation = "Parts of A and B" if several_parts else "Relation"
+    named = any(match_parts(a, b, match) for match in result.matches)
+    relation = "Parts of A and B" if named else "Relation"
     header = ("Rank", "Song A", "Song B", relation, "Score", "By chance")
     shares = (34, 76, 76, 140, 40, 84)
     kept = [0, 1, 2, 3, 4, 5] if aligned else [0, 1, 2, 4]
