@@ -110,7 +110,8 @@ def _histogram(histogram: Histogram, width: float, ink: QColor) -> Figure:
         title = QRectF(0, 0, width, _LINE)
         draw_text(painter, title, histogram.label, bold=True, colour=ink)
         title.setLeft(QFontMetricsF(font(8, bold=True)).horizontalAdvance(histogram.label) + 5)
-        draw_text(painter, title, histogram.note, 7, colour=muted)
+        if QFontMetricsF(font(7)).horizontalAdvance(histogram.note) <= title.width():
+            draw_text(painter, title, histogram.note, 7, colour=muted)
         for share in (0, top):
             y = plot.bottom() - plot.height() * share / top
             painter.setPen(QPen(_faded(ink, 0.2 if share else 0.7), 0.5))

@@ -61,11 +61,11 @@ class ElidedLabel(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         lines = [text.replace("\n", " ") for text in (self.text(), *self._shorter)]
-        fitting = (
-            text for text in lines if self.fontMetrics().horizontalAdvance(text) <= self.width()
-        )
-        line = next(fitting, lines[-1])
-        line = self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, self.width())
+        # Widths are rounded, so only eliding tells whether a line fits.
+        for whole in lines:
+            line = self.fontMetrics().elidedText(whole, Qt.TextElideMode.ElideRight, self.width())
+            if line == whole:
+                break
         with QPainter(self) as painter:
             painter.setPen(self.palette().color(self.foregroundRole()))
             painter.drawText(self.rect(), self.alignment(), line)
