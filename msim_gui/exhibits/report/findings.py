@@ -11,7 +11,7 @@ from msim_gui.exhibits.notation.pages import notation_pages
 from msim_gui.exhibits.passages import score_of
 from msim_gui.exhibits.report import document as doc
 from msim_gui.exhibits.report.document import Block, Illustration, Table, Text
-from msim_gui.exhibits.report.words import inline, place, score
+from msim_gui.exhibits.report.words import inline, place
 from msim_gui.library.results import EarlierWork, PriorArt
 from msim_gui.song.labels import span_label
 
@@ -86,7 +86,7 @@ def _prior_art(chosen: Chosen, entry: Entry, art: PriorArt) -> Iterator[Block]:
             (
                 inline(work.credit),
                 place(work.song, work.match.bars_b),
-                score(work.match.score, art.reference_score),
+                f"{work.match.score:.2f}",
                 "yes" if work.as_close else "no",
             )
             for work in art.works
