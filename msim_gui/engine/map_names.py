@@ -10,7 +10,10 @@ ALIGNMENT = MELODY, RHYTHM, OVERLAY, VOCABULARY = (
 )
 _ALIGNMENT_MAPS = {
     MELODY: ("Aligned pitches", "How well the pitches agree, note by note, in a common key."),
-    RHYTHM: ("Aligned rhythm", "How well the aligned notes agree in their timing."),
+    RHYTHM: (
+        "Aligned rhythm",
+        "How well the aligned notes agree in their timing, exactly or nearly.",
+    ),
     OVERLAY: ("Beat-grid overlay", "How long the same pitch sounds at the same moment in both."),
     VOCABULARY: (
         "Shared vocabulary",

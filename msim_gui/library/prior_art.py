@@ -97,4 +97,5 @@ def find_prior_art(
         reference_score=reference.score,
         count=len(as_close),
         works=tuple(listed.values()),
+        closest_score=max((close.score for close in found.values()), default=0.0),
     )

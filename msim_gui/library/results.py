@@ -151,6 +151,7 @@ class PriorArt:
     count: int  # works with a passage as close to A's as B's is
     works: tuple[EarlierWork, ...]  # closest first; in a case, those that the user chose
     side: str = "a"  # the case's song whose passage was searched for; "b" once they are swapped
+    closest_score: float = 0.0  # of any work, chosen or not
 
     def swapped(self) -> "PriorArt":
         return replace(self, side="b" if self.side == "a" else "a")
@@ -164,7 +165,9 @@ class PriorArt:
         passage = f"a passage as close to {first}’s as {second}’s is"
         if not self.count:
             which = "No work" if self.scope.exhaustive else "No work that was compared"
-            return f"{which} holds {passage}."
+            scores = f"{self.closest_score:.2f}, and {second} {self.reference_score:.2f}"
+            closest = f" The closest scores {scores}." if self.closest_score else ""
+            return f"{which} holds {passage}.{closest}"
         bound = "" if self.scope.exhaustive else "At least "
         return (
             f"{bound}{self.count:,} of {counted(self.scope.searched, 'work')} "

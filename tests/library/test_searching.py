@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -88,6 +89,14 @@ def test_prior_art_counts_long_and_short_works_alike_and_not_the_songs_at_issue(
         "2 of 9 works hold a passage as close to A’s as B’s is. Library “test”: 11 works, "
         "less 2 that are songs at issue. Every one was compared."
     )
+
+
+def test_where_no_work_is_as_close_the_closest_is_still_stated(stocked):
+    own = tune(70)
+    art = find_prior_art(stocked, own, own, compare(own, own).matches[0])
+    chosen_none = replace(art, works=())
+    assert art.count == 0
+    assert f"The closest scores {art.works[0].match.score:.2f}, and B" in chosen_none.headline()
 
 
 def test_a_work_printed_with_the_score_of_b_is_as_close():

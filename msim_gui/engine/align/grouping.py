@@ -10,7 +10,7 @@ from msim_gui.engine.result import Match
 from msim_gui.song.model import Song
 
 SAME_PLACE = 0.6  # of a match's bars
-SAME_MATERIAL = 0.6  # of its short phrases, in both songs
+SAME_MATERIAL = 0.6  # of its short phrases, in either song
 
 
 def grouped(a: Song, b: Song, matches: Sequence[Match]) -> list[Match]:
@@ -28,7 +28,7 @@ def grouped(a: Song, b: Song, matches: Sequence[Match]) -> list[Match]:
             )
         phrases = [_phrases(song, match.note_pairs[:, side]) for side, song in enumerate((a, b))]
         for _, known, repeats in groups:
-            if all(
+            if any(
                 len(new & old) > SAME_MATERIAL * len(new)
                 for new, old in zip(phrases, known, strict=True)
             ):

@@ -91,7 +91,10 @@ def _outcome(chosen: Chosen) -> str:
         return "One song was compared with itself, so the maps show only its own repetitions."
     found = counted(len(result.matches), "similar passage") if result.matches else None
     text = f"The comparison found {found or 'no similar passage'}."
-    value, threshold = score(result.score, result.threshold), f"{result.threshold:.3g}"
+    value, threshold = (
+        score(result.score, result.threshold),
+        f"{result.threshold:.3f}".removesuffix("0"),
+    )
     if not result.candidates:
         return f"{text} The pair scores {value} out of 1, against a threshold of {threshold}."
     best = result.candidates[0]
