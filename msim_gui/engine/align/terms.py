@@ -13,7 +13,7 @@ MARGIN = 20  # notes on each side of a path that the overlay also covers
 SURROUNDINGS = (10, 40)  # and that the vocabulary covers: the better of the two counts
 TYPICALITY = 2.6  # 2 would only centre the overlap: more also counts typical passages for less
 MOST_OVERLAP = 0.4  # so that vocabulary cannot make a match by itself
-ORDINARY_MANNER, MANNER_COST = 0.17, 3.0
+ORDINARY_MANNER, MANNER_COST = 0.2, 3.0
 (
     SAME_PLACES,  # the share of notes at the same place in the bar
     HALVED,  # 1 for half or double note values

@@ -12,11 +12,11 @@ from msim_gui.song.model import Song
 from msim_gui.training.default.pairs import Pair, PairMaker
 
 SIZE_GROUPS = 5
-EXCERPT_GROUPS = 3  # the smallest groups, which share one level
+EXCERPT_GROUPS = 4  # the smallest groups, which share one level
 EXCEEDING = 4  # a rarity is claimed only if this many reference pairs of each size reach it
 RARITIES = (1, 1.5, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)
 # Whole songs are far more often compared on a hunch, so their false alarms must be rarer.
-FLAGGED = (0.018, 0.0055)  # of unrelated excerpts, and of the longest unrelated pairs
+FLAGGED = (0.016, 0.0055)  # of unrelated excerpts, and of the longest unrelated pairs
 
 # While chance is measured, no level holds commonplace matches down too far or not at all.
 PROVISIONAL = Calibration(np.array([8.0]), np.array([5.0]), np.array([1.0]), np.zeros((1, 1)))
