@@ -14,13 +14,21 @@ METHOD = (
     "alignment.",
     "The evidence is set against that of unrelated pairs of songs of the same size, which the "
     "model did not learn from. A pair's score is that of its best match. A match of fewer than "
-    "six shared notes, or made of scales, repeated notes or broken chords in a plain rhythm is "
-    "marked commonplace and is kept below the threshold. The model learnt from generated "
-    "variations of pop songs, lead sheets and art songs, and from no real dispute. It does not "
-    "consider lyrics, sound or drums.",
+    "six notes of the same pitch, or one made of scales, repeated notes or broken chords in a "
+    "plain rhythm is marked commonplace and is kept below the threshold. The model learnt from "
+    "generated variations of pop songs, lead sheets and art songs, and from no real dispute. It "
+    "does not consider lyrics, sound or drums.",
 )
 CHOICES = (
     "The folded fifths are compared in the key of the match, by Manhattan distance.",
     "A bar in which a feature has nothing to count is blank, and gives no vote.",
 )
-ERROR_RATES = "Its error rates are not measured."
+# Measured by `benchmarks.accuracy --split held-out`, on the model that seed 0 builds.
+ERROR_RATES = (
+    "On songs that guided nothing in its design, at its threshold, it flagged 40 of 4,950 pairs "
+    "of unrelated whole pop songs (0.8%; 95% interval 0.4% to 1.3%) and 8 of 2,000 pairs of "
+    "uncurated MIDI files (0.4%). On melodies from 19 real disputes it flagged 11 of the 19 true "
+    "pairs (58%; 36% to 79%) and 2 of 342 unrelated pairs (0.6%; up to 2.5%). With those melodies "
+    "set inside whole songs it found 26% (12% to 49%), so the lack of a match does not show that "
+    "two songs have nothing in common."
+)
