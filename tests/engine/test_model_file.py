@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import safetensors.numpy
 
 from msim_gui import compare, load_model
 from msim_gui.errors import ModelError
-from tests.engine.tunes import tune
+from tests.engine.tunes import between, moved, tune, with_passage
 from tests.songs import song_of
 
 SONG = song_of(tune(0, 8))
@@ -20,6 +21,12 @@ def altered(path, change):
     change(arrays)
     path.write_bytes(safetensors.numpy.save(arrays))
     return path
+
+
+def test_a_version_1_model_still_gives_the_score_that_it_gave():
+    borrower = song_of(with_passage(tune(1, 12), moved(between(tune(0, 8), 0, 16), 3, 16)))
+    stored = Path(__file__).with_name("version-1.msimmodel")
+    assert compare(SONG, borrower, stored).score == pytest.approx(0.9153, abs=1e-3)
 
 
 def test_a_copy_gives_the_same_result(tmp_path):
