@@ -17,13 +17,17 @@ class Chance:
     beyond_data: bool  # the reference pairs are too few to say more than "rarer than this"
     corpus: str
 
+    @property
+    def usual(self) -> bool:
+        return self.one_in < 1.5
+
     def brief(self) -> str:
-        if self.one_in < 1.5:
+        if self.usual:
             return "most pairs"
         return f"{'under' if self.beyond_data else 'about'} 1 in {self._rounded():,}"
 
     def sentence(self) -> str:
-        if self.one_in < 1.5:
+        if self.usual:
             claim = "Most unrelated pairs of this length have"
         else:
             how = "Fewer than" if self.beyond_data else "About"

@@ -35,7 +35,7 @@ def evidence(analysis: Analysis, *, brief: bool = False) -> str:
         return "The main diagonal is the song itself. The other matches are its repeats."
     if brief and result.chance:
         which = "Strongest" if result.similar else "Closest"
-        share = "Most" if _is_usual(result.chance) else result.chance.brief().capitalize()
+        share = "Most" if result.chance.usual else result.chance.brief().capitalize()
         stock = ", and commonplace" if best.commonplace else ""
         return f"{which}: {result.score:.2f}{stock}. {share} unrelated pairs score as high."
     text = (
@@ -49,11 +49,7 @@ def evidence(analysis: Analysis, *, brief: bool = False) -> str:
 
 def chance_note(chance: Chance) -> str:
     """A few words for a row of a list."""
-    return "Expected by chance" if _is_usual(chance) else f"Chance: {chance.brief()}"
-
-
-def _is_usual(chance: Chance) -> bool:
-    return chance.one_in < 1.5
+    return "Expected by chance" if chance.usual else f"Chance: {chance.brief()}"
 
 
 def one_line_finding(analysis: Analysis) -> str:

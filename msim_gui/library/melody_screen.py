@@ -16,6 +16,7 @@ from numba import njit
 from msim_gui.engine.align import traits as trait
 from msim_gui.engine.align.aligner import aligner_of
 from msim_gui.engine.align.lanes import LANES, higher, largest, load, plus, spread, store
+from msim_gui.engine.align.profile import search_surprises
 from msim_gui.engine.model import Model
 from msim_gui.library.sketch import (
     MELODY,
@@ -87,9 +88,7 @@ class MelodyScreen:
 def _tables(steps: np.ndarray, traits: np.ndarray, prior: np.ndarray) -> tuple[np.ndarray, ...]:
     """The scores of a stretch of the query: by step and move, by place, and of its own lines."""
     backing = 1 - traits[:, trait.TUNEFUL]
-    pitch = np.minimum(traits[:, trait.TUNE_SURPRISE], 4.0)
-    pitch -= backing * np.maximum(pitch - traits[:, trait.BACKING_SURPRISE], 0)
-    rhythm = np.minimum((traits[:, trait.RHYTHM_SURPRISE] + traits[:, trait.VALUE_RARITY]) / 2, 2.5)
+    pitch, rhythm = search_surprises(traits)
     gain = _SAME_STEP + _BY_SURPRISE * (pitch + rhythm) - _BACKING * backing
     moves = np.full((NO_STEP + 1, len(_MOVES), len(steps)), -np.inf, np.float32)
     classes = np.arange(RHYTHMS)[:, None]

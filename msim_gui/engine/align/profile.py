@@ -12,6 +12,7 @@ from msim_gui.engine.align.perceptron import Perceptron
 from msim_gui.engine.align.tunefulness import line_measures
 from msim_gui.engine.align.vocabulary import KINDS, line_words
 from msim_gui.engine.lines import Line, song_lines
+from msim_gui.engine.network import sigmoid
 from msim_gui.song.model import Barring, Song
 
 OVERLAP = 3 * LANES  # notes that two segments of a long line share
@@ -97,7 +98,7 @@ def build_profile(song: Song, ear: Ear) -> Profile:
     prior = np.zeros(0)
     if lines:
         logits = ear.tunefulness(line_measures(lines, [traits[span] for span in spans]))
-        tuneful = 1 / (1 + np.exp(-np.clip(logits, -8, 8)))
+        tuneful = sigmoid(np.clip(logits, -8, 8))
         prior = np.log((tuneful + 0.01) / (tuneful + 0.01).sum())
         # A song's most tuneful line is its melody, whatever it looks like.
         traits[:, trait.TUNEFUL] = np.maximum(tuneful, np.exp(prior))[owner]
@@ -137,6 +138,15 @@ def _segments(spans: Iterable[Sequence[int]]) -> np.ndarray:
     return np.array(pieces, np.int64).reshape(-1, 2)
 
 
+def search_surprises(traits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each note's bounded surprise in pitch and in rhythm, as a search rewards them."""
+    pitch = np.minimum(traits[:, trait.TUNE_SURPRISE], 4.0)
+    backing = 1 - traits[:, trait.TUNEFUL]
+    pitch -= backing * np.maximum(pitch - traits[:, trait.BACKING_SURPRISE], 0)
+    rhythm = (traits[:, trait.RHYTHM_SURPRISE] + traits[:, trait.VALUE_RARITY]) / 2
+    return pitch, np.minimum(rhythm, 2.5)
+
+
 def _kernel_table(
     facts: np.ndarray, traits: np.ndarray, real: np.ndarray, position: np.ndarray
 ) -> np.ndarray:
@@ -145,15 +155,13 @@ def _kernel_table(
     table = np.zeros((kernel.ROWS, len(facts)), np.int16)
     table[kernel.PITCH_CLASS] = pitch_class = facts[:, PITCH].astype(np.int64) % 12
     tuneful = traits[:, trait.TUNEFUL]
-    surprise = np.minimum(traits[:, trait.TUNE_SURPRISE], 4.0)
-    surprise -= (1 - tuneful) * np.maximum(surprise - traits[:, trait.BACKING_SURPRISE], 0)
+    surprise, rhythm = search_surprises(traits)
     fresh = 1 - ECHO_DISCOUNT * np.maximum(traits[:, trait.PITCH_ECHO] - 1.1, 0)
     fresh *= 0.7 + 0.3 * tuneful
     pitch_gain = np.rint((SAME_PITCH + PITCH_BY_SURPRISE * surprise) * fresh * unit / 2)
     table[kernel.PITCH_GAIN] = np.where(real, pitch_gain, 0)
     table[kernel.TIMING_FLOOR] = round(OTHER_TIME * unit)
-    rhythm = (traits[:, trait.RHYTHM_SURPRISE] + traits[:, trait.VALUE_RARITY]) / 2
-    move_gain = np.rint((SAME_TIME + TIME_BY_SURPRISE * np.minimum(rhythm, 2.5)) * fresh * unit / 2)
+    move_gain = np.rint((SAME_TIME + TIME_BY_SURPRISE * rhythm) * fresh * unit / 2)
     repeats = (traits[:, trait.REPEATED] + np.roll(traits[:, trait.REPEATED], -1)) > 0
     skip, skipped = np.where(repeats, SKIPPED_REPEAT, SKIPPED) * unit, np.zeros(len(facts))
     for back in range(1, kernel.REACH + 1):

@@ -70,7 +70,8 @@ def _vocabulary(
             unusual_overlap(*overlaps(a.words, words, *passages, shifts, ear.usual_words)) - chance
         )
 
-    close, loose = map(beyond_chance, [b.words] * 2, (near, wide), ear.overlap)
+    close = beyond_chance(b.words, near, ear.overlap[0])
+    loose = beyond_chance(b.words, wide, ear.overlap[1])
     manner = beyond_chance(b.backward_words, wide, ear.overlap[1]) - ORDINARY_MANNER
     shared = np.minimum(np.maximum(close, loose), MOST_OVERLAP)
     return shared - np.clip(MANNER_COST * manner, 0, MOST_OVERLAP)

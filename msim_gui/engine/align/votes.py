@@ -7,9 +7,8 @@ from msim_gui.engine.model import Voter
 from msim_gui.engine.network import window_logits
 from msim_gui.engine.result import WINDOW
 from msim_gui.features.extract import defined_bars
+from msim_gui.features.registry import FIFTHS
 from msim_gui.song.model import Song
-
-FIFTHS = "Folded Fifths Pitch Class Histogram"
 
 
 class FeatureImages:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from msim_gui.case.analysis import Analysis
-from msim_gui.case.maps import MASK, Map, pinned_map, result_map
+from msim_gui.case.maps import MASK, Map, pinned_map, result_map, voting_keys
 from msim_gui.engine.explain import percent
 from msim_gui.exhibits.chosen import Chosen
 from msim_gui.exhibits.figure import PAGE_WIDTH, Figure
@@ -38,8 +38,7 @@ def map_blocks(chosen: Chosen) -> Iterator[Block]:
     yield Illustration(caption, (mask,), "mask")
     if result.matches and not analysis.alone:
         yield _matches(analysis)
-    voting = [result_map(analysis, key) for key in result.heatmaps]
-    voting.sort(key=lambda entry: -round(entry.weight or 0, 2))
+    voting = [result_map(analysis, key) for key in voting_keys(analysis)]
     pinned = [pinned_map(analysis, entry) for entry in chosen.content.pinned]
     yield Table(
         "What each map compares, and its weight in the model.",

@@ -42,11 +42,10 @@ def alignment_lessons(makers: Sequence[PairMaker], effort: float) -> Iterator[Pa
 
 def voting_lessons(makers: Sequence[PairMaker], rounds: int) -> Iterator[Pair]:
     """Six pairs a round: a related and two unrelated ones, of melodies and of arrangements."""
-    unrelated = [
-        [maker.unrelated(songs, songs, 2 * rounds) for songs in (maker.excerpts(), arranged)]
-        for maker in makers
-        for arranged in [maker.excerpts(8, 48, arranged=True)]
-    ]
+    unrelated = []
+    for maker in makers:
+        arranged, melodies = maker.excerpts(8, 48, arranged=True), maker.excerpts()
+        unrelated.append([maker.unrelated(s, s, 2 * rounds) for s in (melodies, arranged)])
     for turn in range(rounds):
         maker = makers[turn % len(makers)]
         yield from (maker.related_melodies(), maker.related_arrangements())

@@ -8,9 +8,9 @@ from scipy.optimize import minimize
 from msim_gui.engine.align.aligner import Aligner
 from msim_gui.engine.align.findings import judge_paths
 from msim_gui.engine.align.propose import propose
-from msim_gui.engine.align.votes import FIFTHS, FeatureImages, vote, window_bars
+from msim_gui.engine.align.votes import FeatureImages, vote, window_bars
 from msim_gui.engine.model import Voter
-from msim_gui.features.registry import FEATURES, PAPER_FEATURES
+from msim_gui.features.registry import FEATURES, FIFTHS, PAPER_FEATURES
 from msim_gui.training.default.pairs import Pair
 from msim_gui.training.fit import Schedule, fit_network
 from msim_gui.training.submodel import network_weights
